@@ -1,0 +1,40 @@
+export const ROLES = ['admin', 'developer', 'member'] as const;
+export type Role = (typeof ROLES)[number];
+
+export const KEY_KINDS = ['person', 'agent', 'service'] as const;
+export type KeyKind = (typeof KEY_KINDS)[number];
+
+export const SCOPES = [
+  'hub-protocol.read',
+  'hub-protocol.write',
+  'events.publish',
+  'admin',
+] as const;
+export type Scope = (typeof SCOPES)[number];
+
+/** Who did something. */
+export interface Actor {
+  kind: KeyKind | 'run' | 'system';
+  /** Whose rights apply: the key's user, or the owner of the run. */
+  userId?: string;
+  /** The user who started the run by hand; their rights narrow the owner's. */
+  startedBy?: string;
+  /** The agent key that acted, or that set off the chain of causes which led here. */
+  agentId?: string;
+}
+
+/** The run that did something, and its place in a chain of runs. */
+export interface Cause {
+  runId: string;
+  /** Names the event, or the start by hand, that began the chain. */
+  rootId: string;
+  /** 1 for the first run of a chain. */
+  depth: number;
+}
+
+/** In whose name, and in which workspace, a change is made. */
+export interface Origin {
+  workspaceId: string;
+  actor: Actor;
+  cause?: Cause;
+}

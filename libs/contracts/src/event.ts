@@ -1,0 +1,85 @@
+import type { Origin } from './actor';
+import type { JsonObject } from './json';
+
+/** The services that take events from the log. Each has one durable queue. */
+export type Consumer = 'triggering' | 'execution';
+
+/** A fact, as its owner hands it to the log. */
+export interface NewEvent<Detail = unknown> {
+  /** `<noun>:<id>`, unique in the workspace. */
+  stream: string;
+  /** From 1, without gaps. Only one event ever holds a version of a stream. */
+  version: number;
+  type: string;
+  subjectId?: string;
+  /** What users see and triggers match. An event without `data` is its owner's alone. */
+  data?: JsonObject;
+  /** What the owner needs to rebuild its state. Never shown, never matched. */
+  detail?: Detail;
+  /** Hands the event, with its detail, to a service. Those with `data` also go to triggering. */
+  deliverTo?: Consumer;
+}
+
+export interface LoggedEvent<Detail = unknown> extends Origin {
+  stream: string;
+  version: number;
+  type: string;
+  subjectId?: string;
+  data?: JsonObject;
+  detail: Detail;
+  /** ISO 8601, in UTC. */
+  time: string;
+  /** The version of the workspace's trigger set when the event was logged. */
+  triggerSet: number;
+}
+
+/** An event as the API shows it. */
+export interface EventView {
+  id: string;
+  type: string;
+  subjectId: string | null;
+  data: JsonObject;
+  userId: string | null;
+  timestamp: string;
+  cause?: Origin['cause'];
+}
+
+/** The stream whose version stamps every event of its workspace. */
+export const TRIGGER_SET_STREAM = 'trigger-set';
+
+const OUTSIDE = 'event:';
+
+export type EventKey = Pick<NewEvent, 'stream' | 'version'>;
+
+/** An outside event is a stream of its own, which is what makes a repeated id a duplicate. */
+export function outsideEventKey(id: string): EventKey {
+  return { stream: OUTSIDE + id, version: 1 };
+}
+
+export function eventId({ stream, version }: EventKey): string {
+  return stream.startsWith(OUTSIDE) ? stream.slice(OUTSIDE.length) : `${stream}:${version}`;
+}
+
+/** Where the event with this id may be. An outside event comes first. */
+export function eventKeys(id: string): EventKey[] {
+  const [, stream, version] = /^(.+):(\d{1,9})$/.exec(id) ?? [];
+  return [outsideEventKey(id), ...(stream ? [{ stream, version: Number(version) }] : [])];
+}
+
+/** First segments of Playbus's own event types, which outside events cannot use. */
+export const OWN_SUBJECTS: readonly string[] = [
+  'action',
+  'automation',
+  'channel_message',
+  'constants',
+  'entity',
+  'entity_facet',
+  'external_webhook',
+  'focus_session',
+  'notification',
+  'playbook',
+  'playbus',
+  'proposal',
+  'relation',
+  'run',
+];

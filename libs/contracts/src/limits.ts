@@ -1,0 +1,26 @@
+const MEGABYTE = 1024 * 1024;
+
+/** Each one can be set as `PLAYBUS_MAX_<NAME>`, such as `PLAYBUS_MAX_EVENT_BYTES`. */
+export const DEFAULT_LIMITS = {
+  /** One event, or one entity. */
+  eventBytes: MEGABYTE,
+  /** The body of one request. */
+  uploadBytes: 10 * MEGABYTE,
+  /** The body of one answer to a `fetch`. */
+  responseBytes: 10 * MEGABYTE,
+  outputBytes: 10 * MEGABYTE,
+  batchEvents: 1000,
+  flowNodes: 1000,
+  /** Levels of nesting in data and in expressions. */
+  nesting: 64,
+  /** Items in a loop or a query. */
+  items: 100_000,
+  /** Steps in a run, and in each item of a loop. */
+  steps: 1000,
+  /** Runs in a row, each started by an event of the one before. */
+  recursion: 3,
+  /** Runs that follow from one event or one start by hand. */
+  chainRuns: 10_000,
+};
+
+export type Limits = typeof DEFAULT_LIMITS;

@@ -1,0 +1,85 @@
+import type { Origin } from './actor';
+
+export const SERVICE_NAMES = [
+  'gateway',
+  'definitions',
+  'entities',
+  'triggering',
+  'execution',
+  'governance',
+  'notifications',
+] as const;
+export type ServiceName = (typeof SERVICE_NAMES)[number];
+
+/** A question or command that one service answers over NATS, with `Output` or a `Refusal`. */
+export interface RequestType<Input, Output> {
+  readonly owner: ServiceName;
+  readonly name: string;
+  /** Never set: it only carries the types. */
+  readonly signature?: (input: Input) => Output;
+}
+
+export function defineRequest<Input, Output>(
+  owner: ServiceName,
+  name: string,
+): RequestType<Input, Output> {
+  return { owner, name };
+}
+
+/** What a verb can do to the world. Governance decides by this. */
+export type Risk =
+  | 'read'
+  /** Tells someone inside the workspace. */
+  | 'notify'
+  /** Creates or changes a record. */
+  | 'write'
+  | 'delete'
+  /** Starts, retries or cancels a run. */
+  | 'process'
+  /** Calls an outside host that the definition spells out. */
+  | 'call'
+  /** Reaches an outside party that is chosen at run time. */
+  | 'send'
+  /** Changes a definition or a setting. */
+  | 'configure'
+  /** Touches workspaces, users or keys. */
+  | 'access';
+
+/** One use of a verb. Performing it twice under the same key has the effect of once. */
+export interface Action<Args> extends Origin {
+  /** A UUID. It can serve as the id of what the action creates. */
+  key: string;
+  args: Args;
+}
+
+/** Something that can be done, once governance has allowed it. Its owner has the one handler. */
+export interface Verb<Args, Result> extends RequestType<Action<Args>, Result> {
+  readonly risk: Risk;
+}
+
+export function defineVerb<Args, Result>(
+  owner: ServiceName,
+  name: string,
+  risk: Risk,
+): Verb<Args, Result> {
+  return { owner, name, risk };
+}
+
+export interface InWorkspace {
+  workspaceId: string;
+}
+
+export interface ById extends InWorkspace {
+  id: string;
+}
+
+export interface PageRequest extends InWorkspace {
+  limit: number;
+  cursor?: string;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  total: number;
+  nextCursor: string | null;
+}

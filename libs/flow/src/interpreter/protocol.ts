@@ -1,0 +1,97 @@
+// What passes between the interpreter and whoever drives it: a live run, a test, a simulation.
+import type { Json, JsonObject, Risk, RunStatus, Verb } from '@playbus/contracts';
+
+/** Everything that a run can read, fixed when it starts. */
+export interface RunStart {
+  /** `{payload}`, and `record` when the event is about an entity. */
+  trigger: JsonObject;
+  /** Starting values, such as a playbook's params. */
+  variables?: JsonObject;
+  /** `{user_id, selected_ids}`. */
+  context?: JsonObject;
+  /** `{id, state}`. */
+  automation?: JsonObject;
+  /** The workspace constants that the flow names. */
+  constants?: JsonObject;
+}
+
+/** One execution of a step: its node, its place in the loops around it, and its pass. */
+export type StepKey = string;
+
+export interface StepError {
+  code: string;
+  message: string;
+}
+
+export type Outcome =
+  | { status: 'done'; result: Json }
+  /** `transient` asks for another attempt, no sooner than `retryAfterMs`. */
+  | { status: 'failed'; error: StepError; transient?: boolean; retryAfterMs?: number }
+  /** Governance said no. */
+  | { status: 'denied'; error: StepError };
+
+/** A step wants an action performed. Every attempt has the same verb and arguments. */
+export interface Effect {
+  step: StepKey;
+  nodeId: string;
+  attempt: number;
+  verb: Verb<never, unknown>;
+  /** The verb's own, unless the step raises it, as `fetch` does for a host chosen at run time. */
+  risk: Risk;
+  args: JsonObject;
+  timeoutMs: number;
+}
+
+export type RunInput =
+  | { type: 'start' }
+  /** Ignored unless that attempt is still in flight. */
+  | { type: 'outcome'; step: StepKey; attempt: number; outcome: Outcome }
+  /** Time has passed: timers and retries that are due go ahead. */
+  | { type: 'tick' }
+  /** The attempts in flight died with their worker. Each is made again, until attempts run out. */
+  | { type: 'recover' }
+  /**
+   * What a step waits for has come: a child run's end, or an event. It may overtake the outcome of
+   * the effect that asked for it. Ignored when the step has ended.
+   */
+  | { type: 'signal'; step: StepKey; value: Json }
+  | { type: 'cancel'; message: string };
+
+/** The value of the signal that a child run's end sends to the step that awaits it. */
+export interface ChildEnd {
+  runId: string;
+  sessionId?: string;
+  status: RunStatus;
+  stepsCompleted: number;
+  lastStepOutput: Json;
+  variables: JsonObject;
+  message?: string;
+  error?: string;
+}
+
+/** Where a run stands. Cheap to compute: the driver asks after every input. */
+export interface RunProgress {
+  status: RunStatus;
+  /** How many effects await their outcome. While any does, the run needs a lease. */
+  inFlight: number;
+  /** When the next `tick` is due, in epoch milliseconds. */
+  wakeAt?: number;
+  stepsCompleted: number;
+  stepsFailed: number;
+  message?: string;
+  error?: string;
+}
+
+export interface StepRecord {
+  nodeId: string;
+  kind: string;
+  /** The index in each enclosing loop, outermost first. Absent outside loops. */
+  iteration?: number[];
+  status: 'running' | 'waiting' | 'completed' | 'failed' | 'skipped' | 'cancelled';
+  input: Json;
+  output: Json;
+  error: string | null;
+  attempts: number;
+  startedAt: string;
+  durationMs: number | null;
+}
