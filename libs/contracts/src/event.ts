@@ -21,6 +21,8 @@ export interface NewEvent<Detail = unknown> {
 }
 
 export interface LoggedEvent<Detail = unknown> extends Origin {
+  /** Unique in the log. It is no commit order: a later position may become visible first. */
+  position: number;
   stream: string;
   version: number;
   type: string;
@@ -42,6 +44,16 @@ export interface EventView {
   userId: string | null;
   timestamp: string;
   cause?: Origin['cause'];
+}
+
+/** An event that a consumer failed on again and again. */
+export interface DeadLetter {
+  id: string;
+  consumer: Consumer;
+  eventId: string;
+  eventType: string;
+  error: string;
+  createdAt: string;
 }
 
 /** The stream whose version stamps every event of its workspace. */

@@ -1,0 +1,26 @@
+import { type Json, type Limits, nestsDeeperThan, parseJson, Refusal } from '@playbus/contracts';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Reads a request's body as JSON. An empty one is no body. */
+export function readBody(bytes: Buffer, { nesting }: Limits): Json | Refusal | undefined {
+  if (bytes.length === 0) return undefined;
+  const tooDeep = (): Refusal =>
+    new Refusal(
+      'invalid',
+      'nested_too_deep',
+      `The body nests more than ${nesting} levels deep (PLAYBUS_MAX_NESTING).`,
+    );
+  try {
+    const body = parseJson(utf8.decode(bytes));
+    // The limit is on users' data, which starts below the request's own fields.
+    return nestsDeeperThan(body, nesting + (Array.isArray(body) ? 2 : 1)) ? tooDeep() : body;
+  } catch (error) {
+    if (error instanceof RangeError) return tooDeep();
+    return new Refusal(
+      'invalid',
+      'invalid_json',
+      `The body is not JSON: ${(error as Error).message}.`,
+    );
+  }
+}

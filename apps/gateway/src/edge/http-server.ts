@@ -1,0 +1,36 @@
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { type Limits, Refusal, stringifyJson } from '@playbus/contracts';
+import type { FastifyError, FastifyReply } from 'fastify';
+import { readBody } from './body';
+import { ErrorAnswers, Refused } from './errors';
+import { RequestValidation } from './validation';
+
+export const API_PREFIX = 'api/hub';
+
+export function createHttpServer(limits: Limits): FastifyAdapter {
+  return new FastifyAdapter({
+    bodyLimit: limits.uploadBytes,
+    skipMiddie: true,
+    return503OnClosing: false,
+    // An id of 200 characters, each percent-encoded.
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 2400 },
+    frameworkErrors: (error: FastifyError, _request: unknown, reply: FastifyReply): void =>
+      new ErrorAnswers(limits).send(error, reply),
+  });
+}
+
+/** JSON in and out with its big integers whole, validation, and the shape of errors. */
+export function configureHttp(app: NestFastifyApplication, limits: Limits): void {
+  const server = app.getHttpAdapter().getInstance();
+  server.removeAllContentTypeParsers();
+  // Whatever the declared type: `curl -d` calls JSON a form, and no route takes anything else.
+  server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => {
+    const body = readBody(bytes as Buffer, limits);
+    if (body instanceof Refusal) done(new Refused(body));
+    else done(null, body);
+  });
+  server.setReplySerializer((payload) => stringifyJson(payload));
+  app.setGlobalPrefix(API_PREFIX, { exclude: ['healthz', 'readyz'] });
+  app.useGlobalPipes(new RequestValidation());
+  app.useGlobalFilters(new ErrorAnswers(limits));
+}

@@ -1,0 +1,59 @@
+import { APP_GUARD } from '@nestjs/core';
+import {
+  GovernanceClient,
+  type RunningService,
+  type Settings,
+  type StartOptions,
+  startService,
+} from '@playbus/service';
+import { configureHttp, createHttpServer } from './edge/http-server';
+import { KeyGuard } from './edge/key.guard';
+import { serveOpenApi } from './edge/openapi';
+import { Principals } from './edge/principals';
+import { Services } from './edge/services';
+import { DeadLettersController } from './events/dead-letters.controller';
+import { EventsController } from './events/events.controller';
+import { CreateIdempotencyKeys1798880000000 } from './idempotency/create-idempotency-keys.migration';
+import { IdempotencyKeys } from './idempotency/idempotency-keys';
+import { LaunchController } from './runs/launch.controller';
+import { RunsController } from './runs/runs.controller';
+import { SessionsController } from './runs/sessions.controller';
+
+const DEFAULT_PORT = 4780;
+
+export function start(
+  settings: Settings,
+  { port = DEFAULT_PORT }: StartOptions,
+): Promise<RunningService> {
+  return startService(
+    {
+      name: 'gateway',
+      tables: [],
+      migrations: [CreateIdempotencyKeys1798880000000],
+      projections: [],
+      controllers: [
+        EventsController,
+        LaunchController,
+        RunsController,
+        SessionsController,
+        DeadLettersController,
+      ],
+      providers: [
+        { provide: APP_GUARD, useClass: KeyGuard },
+        GovernanceClient,
+        IdempotencyKeys,
+        Principals,
+        Services,
+      ],
+      http: {
+        adapter: createHttpServer(settings.limits),
+        configure: (app) => {
+          configureHttp(app, settings.limits);
+          serveOpenApi(app);
+        },
+      },
+    },
+    settings,
+    { port },
+  );
+}

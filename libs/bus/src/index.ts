@@ -1,0 +1,7 @@
+export { connectNats } from './connect';
+export { ConsumesEvents, JetStreamServer } from './events/jetstream-server';
+export { publisher } from './events/queue';
+export { Loop } from './loop';
+export { Bus } from './requests/bus';
+export { Answers, RequestServer } from './requests/request-server';
+export { Wire } from './requests/wire';

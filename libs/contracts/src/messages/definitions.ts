@@ -1,0 +1,61 @@
+import type { JsonObject } from '../json';
+import { type ById, defineRequest, type InWorkspace } from '../request';
+
+export type RunnableKind = 'automation' | 'playbook';
+
+export const DEFINITION_STATUSES = ['draft', 'active', 'paused', 'archived'] as const;
+export type DefinitionStatus = (typeof DEFINITION_STATUSES)[number];
+
+/** One version of something that can be run. */
+export interface Target {
+  kind: RunnableKind;
+  id: string;
+  name: string;
+  version: number;
+  /** Its runs act with this user's rights. */
+  ownerId: string;
+}
+
+export interface ActiveTrigger {
+  /** Survives edits, so that an event fires it once whatever the version. */
+  id: string;
+  eventPattern: string;
+  filters?: JsonObject;
+  maxRecursion?: number;
+}
+
+/**
+ * The detail of each event on `TRIGGER_SET_STREAM`: from here on, these are all of the target's
+ * triggers. It commits with the change to the definition.
+ */
+export interface TriggerSetChange {
+  target: Target;
+  status: DefinitionStatus;
+  /** Also those of a draft or paused target, so that it can be said why they did not fire. */
+  triggers: ActiveTrigger[];
+}
+
+export interface Launchable {
+  target: Target;
+  status: DefinitionStatus;
+  /** Whether it has any trigger but a manual one. */
+  automatic: boolean;
+}
+
+/** The current version, by id, slug or name. */
+export const resolveTarget = defineRequest<
+  InWorkspace & { kind: RunnableKind; reference: string },
+  Launchable
+>('definitions', 'target.resolve');
+
+/** A version never changes, so the answer can be kept. */
+export const readVersion = defineRequest<ById & { version: number }, { document: JsonObject }>(
+  'definitions',
+  'version.read',
+);
+
+/** The values of those of the named workspace constants that exist. */
+export const readConstants = defineRequest<InWorkspace & { names: string[] }, JsonObject>(
+  'definitions',
+  'constants.read',
+);

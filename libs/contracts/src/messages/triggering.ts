@@ -1,0 +1,36 @@
+import type { Cause } from '../actor';
+import type { JsonObject } from '../json';
+import { type ById, defineRequest, type InWorkspace } from '../request';
+import type { Target } from './definitions';
+
+export const RUN_REQUESTED = 'playbus.fire.recorded';
+
+/** The detail of a fire, which triggering logs and delivers to execution. */
+export interface RunRequest {
+  runId: string;
+  target: Target;
+  eventId: string;
+  /** What the flow reads as `trigger.payload`. */
+  payload: JsonObject;
+  chain: Omit<Cause, 'runId'>;
+  /** The limit that stopped it. The run is then recorded as skipped, and does nothing. */
+  stoppedBy?: string;
+}
+
+export interface TriggerDecision {
+  /** The automation or playbook. */
+  targetId: string;
+  name: string;
+  outcome: 'fired' | 'pending' | 'limited' | 'inactive' | 'no_match';
+  reason: string;
+  runId?: string;
+}
+
+/** Why each trigger that existed when the event was logged did or did not fire. */
+export const explainEvent = defineRequest<ById, TriggerDecision[]>('triggering', 'event.explain');
+
+/** Counts a run that a step starts against its chain's cap, or refuses it. Once per run. */
+export const admitChildRun = defineRequest<InWorkspace & { runId: string; rootId: string }, null>(
+  'triggering',
+  'chain.admit',
+);

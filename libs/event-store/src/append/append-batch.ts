@@ -1,0 +1,86 @@
+import { type Consumer, stringifyJson, TRIGGER_SET_STREAM } from '@playbus/contracts';
+import type { KeyedConnection } from '../database/keyed-connection';
+import { derivedId } from '../ids';
+import { OUTBOX_GRACE } from '../outbox/outbox';
+import type { RowWrite } from '../projections/row-writes';
+import type { EncodedEvent } from './commit';
+
+/** Stored with each event, so that a later release can tell which shape it is reading. */
+const SCHEMA_VERSION = 1;
+
+export interface Placement {
+  /** Of the events, in their order. */
+  positions: number[];
+  /** By workspace. */
+  triggerSets: Record<string, number>;
+}
+
+export interface Batch {
+  /** Also the id of its outbox entries. */
+  id: string;
+  events: EncodedEvent[];
+  /** For each consumer, the indexes of the events that it is to get. */
+  routes: Map<Consumer, number[]>;
+  writes: RowWrite[];
+}
+
+function statement(writes: RowWrite[]): string {
+  return `
+    WITH placed AS MATERIALIZED (
+      SELECT array_agg(nextval('log.positions')) AS positions FROM generate_series(1, $2)
+    ), stamps AS MATERIALIZED (
+      SELECT workspace, coalesce((
+        SELECT max(version) FROM log.events
+        WHERE stream = '${TRIGGER_SET_STREAM}' AND workspace_id = workspace
+      ), 0) AS trigger_set
+      FROM unnest($3::uuid[]) AS workspace
+    ), logged AS (
+      INSERT INTO log.events (position, time, workspace_id, version, trigger_set, schema_version,
+        stream, type, subject_id, action_key, actor, cause, data, detail)
+      SELECT (SELECT positions FROM placed)[ordinality], time, "workspaceId", version,
+        (SELECT trigger_set FROM stamps WHERE workspace = "workspaceId"), ${SCHEMA_VERSION},
+        stream, type, "subjectId", "actionKey", actor, cause, data, detail
+      FROM ROWS FROM (json_to_recordset($1) AS (
+        time timestamptz, "workspaceId" uuid, version integer, stream text, type text,
+        "subjectId" text, "actionKey" uuid, actor json, cause json, data json, detail json
+      )) WITH ORDINALITY
+    ), owed AS (
+      INSERT INTO log.outbox (id, consumer, positions, due_at)
+      SELECT $4, consumer, ARRAY(SELECT positions[index + 1] FROM unnest(indexes) AS index),
+        now() + ${OUTBOX_GRACE}
+      FROM placed, json_to_recordset($5) AS (consumer text, indexes integer[])
+    )${writes.map((write, index) => `, projected_${index} AS (${write.sql(`$${index + 6}`)})`).join('')}
+    SELECT to_json(positions) AS positions,
+      (SELECT json_object_agg(workspace, trigger_set) FROM stamps) AS "triggerSets"
+    FROM placed`;
+}
+
+/** Events, projection rows and outbox entries in one statement: one round trip and one sync. */
+export class AppendBatch {
+  private readonly prepared = new Map<string, { name: string; text: string }>();
+
+  constructor(private readonly connection: KeyedConnection) {}
+
+  async run({ id, events, routes, writes }: Batch): Promise<Placement> {
+    const { name, text } = this.prepare(writes);
+    const [placement] = await this.connection.query<Placement>(name, text, [
+      `[${events.map(({ json }) => json).join()}]`,
+      events.length,
+      [...new Set(events.map(({ workspaceId }) => workspaceId))],
+      id,
+      JSON.stringify([...routes].map(([consumer, indexes]) => ({ consumer, indexes }))),
+      ...writes.map((write) => stringifyJson(write.rows)),
+    ]);
+    return placement as Placement;
+  }
+
+  private prepare(writes: RowWrite[]): { name: string; text: string } {
+    const shapes = writes.map(({ shape }) => shape).join(';');
+    let query = this.prepared.get(shapes);
+    if (!query) {
+      query = { name: derivedId('append', shapes), text: statement(writes) };
+      this.prepared.set(shapes, query);
+    }
+    return query;
+  }
+}

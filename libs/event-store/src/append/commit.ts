@@ -1,0 +1,67 @@
+import {
+  type Consumer,
+  type EventKey,
+  type NewEvent,
+  type Origin,
+  stringifyJson,
+} from '@playbus/contracts';
+import type { Change, ProjectedEvent, Projection } from '../projections/change';
+
+/** Events that are logged together or not at all. They may be of several streams. */
+export interface Commit extends Origin {
+  events: NewEvent[];
+  /** Defaults to now. */
+  time?: string;
+  /** At most one commit in a workspace ever carries a key. */
+  actionKey?: string;
+}
+
+/** `conflict`: one of the versions, or the action key, is taken. Nothing was written. */
+export type Appended = 'committed' | 'conflict';
+
+export interface EncodedEvent extends EventKey {
+  workspaceId: string;
+  /** A JSON object, encoded once for both the log and the bus. */
+  json: string;
+  /** The same without `detail`. */
+  publicJson: string;
+  consumers: Consumer[];
+  deliverTo?: Consumer;
+}
+
+export interface EncodedCommit {
+  events: EncodedEvent[];
+  changes: Change[];
+}
+
+export function encodeCommit(commit: Commit, projections: Projection[]): EncodedCommit {
+  const { workspaceId, actor, cause, time = new Date().toISOString() } = commit;
+  const changes: Change[] = [];
+  const events = commit.events.map((event, index): EncodedEvent => {
+    const { stream, version, type, subjectId, data, detail, deliverTo } = event;
+    const logged: ProjectedEvent & { actionKey?: string } = {
+      workspaceId,
+      stream,
+      version,
+      type,
+      subjectId,
+      time,
+      actor,
+      cause,
+      actionKey: index === 0 ? commit.actionKey : undefined,
+      data,
+      detail: undefined,
+    };
+    const publicJson = stringifyJson(logged);
+    const json =
+      detail === undefined
+        ? publicJson
+        : `${publicJson.slice(0, -1)},"detail":${stringifyJson(detail)}}`;
+    logged.detail = detail;
+    for (const project of projections) for (const change of project(logged)) changes.push(change);
+    const consumers: Consumer[] = data && deliverTo !== 'triggering' ? ['triggering'] : [];
+    if (deliverTo) consumers.push(deliverTo);
+    return { workspaceId, stream, version, json, publicJson, consumers, deliverTo };
+  });
+  return { events, changes };
+}

@@ -1,0 +1,64 @@
+import { invalidField, type Page, type PageRequest, Refusal } from '@playbus/contracts';
+import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
+import { isUuid } from '../ids';
+
+/** The last row of a page: lists run from the newest row to the oldest, ties broken by id. */
+export interface Cursor {
+  time: string;
+  id: string;
+}
+
+export function readCursor(
+  cursor: string | undefined,
+  isId: (id: string) => boolean,
+): Cursor | Refusal | undefined {
+  if (cursor === undefined) return undefined;
+  const text = Buffer.from(cursor, 'base64url').toString();
+  const [, time, id] = /^(\d{1,14}) ([^\0]+)$/.exec(text) ?? [];
+  if (time && id && isId(id)) return { time: new Date(Number(time)).toISOString(), id };
+  return invalidField(
+    'cursor',
+    'invalid_cursor',
+    'cursor must be the nextCursor of an earlier page.',
+  );
+}
+
+/** Makes a page of `rows`, which were read with a limit of one more than the page holds. */
+export function toPage<Row, Item>(
+  rows: Row[],
+  { limit, total }: { limit: number; total: number },
+  place: (row: Row) => [time: Date | string, id: string | number],
+  view: (row: Row) => Item,
+): Page<Item> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  const [time, id] = last ? place(last) : [];
+  const nextCursor = time
+    ? Buffer.from(`${new Date(time).getTime()} ${id}`).toString('base64url')
+    : null;
+  return { items: rows.slice(0, limit).map(view), total, nextCursor };
+}
+
+/** One page of a query on a table with `createdAt` and `id`. Index them after what it filters on. */
+export async function readPage<Row extends ObjectLiteral & { id: string; createdAt: Date }, Item>(
+  query: SelectQueryBuilder<Row>,
+  { limit, cursor }: Pick<PageRequest, 'limit' | 'cursor'>,
+  view: (row: Row) => Item,
+): Promise<Page<Item> | Refusal> {
+  const { alias } = query;
+  const idType = query.expressionMap.mainAlias?.metadata.findColumnWithPropertyName('id')?.type;
+  const after = readCursor(cursor, (id) => idType !== 'uuid' || isUuid(id));
+  if (after instanceof Refusal) return after;
+  const counting = query.clone().select('count(*)', 'total');
+  if (after) {
+    query.andWhere(`(${alias}.createdAt, ${alias}.id) < (:afterTime, :afterId)`, {
+      afterTime: after.time,
+      afterId: after.id,
+    });
+  }
+  query.orderBy(`${alias}.createdAt`, 'DESC').addOrderBy(`${alias}.id`, 'DESC');
+  const [rows, count] = await Promise.all([
+    query.limit(limit + 1).getMany(),
+    counting.getRawOne<{ total: number }>(),
+  ]);
+  return toPage(rows, { limit, total: count?.total ?? 0 }, (row) => [row.createdAt, row.id], view);
+}

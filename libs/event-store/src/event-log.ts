@@ -1,0 +1,109 @@
+import {
+  type Action,
+  type LoggedEvent,
+  type NewEvent,
+  type Origin,
+  Refusal,
+  Unavailable,
+} from '@playbus/contracts';
+import type { DataSource } from 'typeorm';
+import { type Appended, type Commit, encodeCommit } from './append/commit';
+import { GroupCommit } from './append/group-commit';
+import type { KeyedConnection } from './database/keyed-connection';
+import type { Publish } from './outbox/delivery';
+import type { Projection } from './projections/change';
+import { RowWrites } from './projections/row-writes';
+import { LogReader } from './read/log-reader';
+import { Turns } from './turns';
+
+/** What a command comes to. With no events, nothing is written. */
+export interface Decision<Result> {
+  events: NewEvent[];
+  result: Result;
+}
+
+export interface Command<Result> {
+  /** Commands with the same name take turns in this process instead of conflicting. */
+  contends: string;
+  /** Loads and decides. After a conflict it is called again. `time` is that of the events. */
+  decide(time: string): Promise<Decision<Result> | Refusal>;
+}
+
+export interface ActionCommand<Result, Detail> extends Command<Result> {
+  /** The result again, from the first event that the action made when it was first performed. */
+  recall(event: LoggedEvent<Detail>): Result | Promise<Result>;
+}
+
+const MAX_CONFLICTS = 50;
+
+/** One service's door to the log. */
+export class EventLog extends LogReader {
+  private readonly commits: GroupCommit;
+  private readonly turns = new Turns();
+
+  constructor(
+    connection: KeyedConnection,
+    database: DataSource,
+    private readonly projections: Projection[],
+    publish: Publish,
+  ) {
+    super(connection);
+    this.commits = new GroupCommit(connection, new RowWrites(database), publish);
+  }
+
+  /** Resolves once the events, their projection rows and their outbox entries are on disk. */
+  async append(commit: Commit): Promise<Appended> {
+    return this.commits.add(encodeCommit(commit, this.projections));
+  }
+
+  /** Loads, decides and appends, again and again until no other writer came between. */
+  execute<Result>(origin: Origin, command: Command<Result>): Promise<Result | Refusal> {
+    return this.decideAndAppend(origin, undefined, command);
+  }
+
+  /** Like `execute`, but once per action key, however often and wherever it is asked. */
+  perform<Result, Detail>(
+    action: Action<unknown>,
+    { contends, decide, recall }: ActionCommand<Result, Detail>,
+  ): Promise<Result | Refusal> {
+    let tried = false;
+    return this.decideAndAppend(action, action.key, {
+      contends,
+      decide: async (time) => {
+        const decision = await decide(time);
+        // A repeat that gets as far as appending conflicts on its key, so a first try need not look.
+        const appends = !(decision instanceof Refusal) && decision.events.length > 0;
+        if (appends && !tried) {
+          tried = true;
+          return decision;
+        }
+        const done = await this.madeBy<Detail>(action.workspaceId, action.key);
+        return done ? { events: [], result: await recall(done) } : decision;
+      },
+    });
+  }
+
+  /** Resolves when every commit so far has been answered. */
+  idle(): Promise<void> {
+    return this.commits.idle();
+  }
+
+  private decideAndAppend<Result>(
+    { workspaceId, actor, cause }: Origin,
+    actionKey: string | undefined,
+    { contends, decide }: Command<Result>,
+  ): Promise<Result | Refusal> {
+    return this.turns.take(workspaceId + contends, async () => {
+      for (let conflicts = 0; conflicts < MAX_CONFLICTS; conflicts++) {
+        const time = new Date().toISOString();
+        const decision = await decide(time);
+        if (decision instanceof Refusal) return decision;
+        const { events, result } = decision;
+        if (events.length === 0) return result;
+        const commit = { workspaceId, actor, cause, time, actionKey, events };
+        if ((await this.append(commit)) === 'committed') return result;
+      }
+      throw new Unavailable(`Too many writers are changing ${contends} at once.`);
+    });
+  }
+}

@@ -1,0 +1,24 @@
+export type { Appended, Commit } from './append/commit';
+export { Batcher } from './batcher';
+export { connectDatabase, migrate, type Migration } from './database/connect';
+export { isOutage } from './database/errors';
+export { KeyedConnection } from './database/keyed-connection';
+export { readPage } from './database/paging';
+export { type Decision, EventLog } from './event-log';
+export { derivedId, isUuid } from './ids';
+export { DeadLetters } from './outbox/dead-letters';
+export { decodeDelivery, type Publish } from './outbox/delivery';
+export { Outbox } from './outbox/outbox';
+export { Payloads } from './payloads';
+export {
+  type Change,
+  deleteRow,
+  insertRow,
+  type ProjectedEvent,
+  type Projection,
+  type Table,
+  updateRow,
+} from './projections/change';
+export { toEventView } from './read/event-row';
+export { listEvents } from './read/list-events';
+export { Turns } from './turns';

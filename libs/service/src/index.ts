@@ -1,0 +1,4 @@
+export { GovernanceClient } from './governance-client';
+export { OPEN_ROUTE } from './health';
+export { readSettings, Settings } from './settings';
+export { type RunningService, type StartOptions, startService } from './start-service';

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Provider } from '@nestjs/common';
+import { Bus, connectNats, JetStreamServer, publisher, RequestServer, Wire } from '@playbus/bus';
+import type { Consumer, ServiceName } from '@playbus/contracts';
+import {
+  connectDatabase,
+  EventLog,
+  KeyedConnection,
+  migrate,
+  type Migration,
+  Outbox,
+  Payloads,
+  type Projection,
+  type Table,
+} from '@playbus/event-store';
+import { DataSource } from 'typeorm';
+import { Settings } from './settings';
+
+/** What a service keeps, in the PostgreSQL schema of its name. */
+export interface Storage {
+  name: ServiceName;
+  tables: Table[];
+  migrations: Migration[];
+  projections: Projection[];
+  /** Set if it has a `@ConsumesEvents()` handler. */
+  consumer?: Consumer;
+}
+
+export interface Infrastructure {
+  /** `Settings`, `DataSource`, `KeyedConnection`, `EventLog` and `Bus`. */
+  providers: Provider[];
+  requests: RequestServer;
+  events?: JetStreamServer;
+  close(): Promise<void>;
+}
+
+function blame(server: string, setting: string): (cause: Error) => never {
+  return (cause) => {
+    const reason = cause.message || (cause as NodeJS.ErrnoException).code;
+    throw new Error(`${server} (${setting}) cannot be used: ${reason}`, { cause });
+  };
+}
+
+/** Migrates a service's schema and opens its connections. */
+export async function openInfrastructure(
+  storage: Storage,
+  settings: Settings,
+): Promise<Infrastructure> {
+  const { name, tables, migrations, projections, consumer } = storage;
+  const { databaseUrl, natsUrl } = settings;
+  await migrate(databaseUrl, name, migrations).catch(blame('PostgreSQL', 'PLAYBUS_DATABASE_URL'));
+  const nats = await connectNats(natsUrl, `playbus-${name}`).catch(
+    blame('NATS', 'PLAYBUS_NATS_URL'),
+  );
+  const database = await connectDatabase(databaseUrl, name, tables);
+  const keyed = new KeyedConnection(databaseUrl);
+  const log = new EventLog(keyed, database, projections, publisher(nats));
+  const wire = new Wire(nats, new Payloads(database));
+  return {
+    providers: [
+      { provide: Settings, useValue: settings },
+      { provide: DataSource, useValue: database },
+      { provide: KeyedConnection, useValue: keyed },
+      { provide: EventLog, useValue: log },
+      { provide: Bus, useValue: new Bus(nats, wire) },
+    ],
+    requests: new RequestServer(nats, wire, name),
+    events: consumer && new JetStreamServer(nats, new Outbox(keyed, consumer)),
+    close: async () => {
+      await log.idle();
+      // A flush never ends while NATS is away.
+      await Promise.race([
+        nats.flush().catch(() => undefined),
+        sleep(500, undefined, { ref: false }),
+      ]);
+      await Promise.all([nats.close(), keyed.close(), database.destroy()]);
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { DEFAULT_LIMITS, type Limits } from '@playbus/contracts';
+
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
+
+/** What the operator has set. A class, so that Nest can inject it. */
+export abstract class Settings {
+  abstract readonly databaseUrl: string;
+  abstract readonly natsUrl: string;
+  /** The operator's key. Only governance needs it. */
+  abstract readonly adminKey?: string;
+  /** 32 bytes. */
+  abstract readonly secretKey: Buffer;
+  abstract readonly host: string;
+  /** Private `host[:port]` or CIDR entries that steps may call. */
+  abstract readonly allowHosts: string[];
+  abstract readonly logLevel: string;
+  abstract readonly limits: Limits;
+}
+
+type Environment = Record<string, string | undefined>;
+
+/** Throws an error that names the setting which is missing or malformed. */
+export function readSettings(environment: Environment): Settings {
+  const optional = (
+    name: string,
+    valid: (value: string) => boolean,
+    rule: string,
+  ): string | undefined => {
+    const value = environment[name]?.trim() || undefined;
+    if (value !== undefined && !valid(value)) throw new Error(`${name} must be ${rule}.`);
+    return value;
+  };
+  const required = (name: string, pattern: RegExp, rule: string): string => {
+    const value = optional(name, (given) => pattern.test(given), rule);
+    if (value === undefined) throw new Error(`${name} is not set. It must be ${rule}.`);
+    return value;
+  };
+  const limit = ([name, fallback]: [string, number]): [string, number] => {
+    const setting = `PLAYBUS_MAX_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+    const given = optional(
+      setting,
+      (value) => /^[1-9]\d{0,11}$/.test(value),
+      'a whole number above 0',
+    );
+    return [name, Number(given ?? fallback)];
+  };
+  const levels = `one of ${LOG_LEVELS.join(', ')}`;
+  return {
+    databaseUrl: required('PLAYBUS_DATABASE_URL', /^postgres(ql)?:\/\//, 'a postgres:// URL'),
+    natsUrl: required('PLAYBUS_NATS_URL', /^(nats|tls):\/\//, 'a nats:// or tls:// URL'),
+    adminKey: optional(
+      'PLAYBUS_ADMIN_KEY',
+      (key) => /^[!-~]{32,}$/.test(key),
+      '32 or more characters, without spaces',
+    ),
+    secretKey: Buffer.from(
+      required('PLAYBUS_SECRET_KEY', /^[0-9a-f]{64}$/i, '64 hex digits'),
+      'hex',
+    ),
+    host: environment.PLAYBUS_HOST?.trim() || '127.0.0.1',
+    allowHosts: environment.PLAYBUS_ALLOW_HOSTS?.split(/[\s,]+/).filter(Boolean) ?? [],
+    logLevel:
+      optional('PLAYBUS_LOG_LEVEL', (level) => LOG_LEVELS.includes(level), levels) ?? 'info',
+    limits: Object.fromEntries(Object.entries(DEFAULT_LIMITS).map(limit)) as Limits,
+  };
+}

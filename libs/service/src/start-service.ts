@@ -1,0 +1,74 @@
+import 'reflect-metadata';
+import { Logger, Module, type Provider, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { healthController } from './health';
+import { openInfrastructure, type Storage } from './infrastructure';
+import { JsonLogger } from './logging';
+import type { Settings } from './settings';
+
+export interface ServiceDefinition extends Storage {
+  controllers: Type[];
+  providers: Provider[];
+  /** For a service that serves more over HTTP than its health. */
+  http?: {
+    adapter: FastifyAdapter;
+    configure(app: NestFastifyApplication): void | Promise<void>;
+  };
+}
+
+export interface StartOptions {
+  /** Without one, the service does not listen. 0 picks a free port. */
+  port?: number;
+}
+
+export interface RunningService {
+  url?: string;
+  /** Finishes the work in hand, then closes every connection. */
+  stop(): Promise<void>;
+}
+
+@Module({})
+class ServiceModule {}
+
+/** Starts one service as a Nest application of its own. */
+export async function startService(
+  definition: ServiceDefinition,
+  settings: Settings,
+  { port }: StartOptions,
+): Promise<RunningService> {
+  const { name, controllers, providers, http } = definition;
+  const logger = new JsonLogger(settings.logLevel);
+  Logger.overrideLogger(logger);
+  const infrastructure = await openInfrastructure(definition, settings);
+  const { requests, events } = infrastructure;
+  let app: NestFastifyApplication | undefined;
+  const stop = async (): Promise<void> => {
+    await events?.close();
+    await app?.close();
+    await infrastructure.close();
+  };
+  try {
+    app = await NestFactory.create<NestFastifyApplication>(
+      {
+        module: ServiceModule,
+        controllers: [healthController(name), ...controllers],
+        providers: [...infrastructure.providers, ...providers],
+      },
+      http?.adapter ?? new FastifyAdapter(),
+      { logger, abortOnError: false, bodyParser: false },
+    );
+    await http?.configure(app);
+    app.connectMicroservice({ strategy: requests });
+    if (events) app.connectMicroservice({ strategy: events });
+    await app.init();
+    await app.startAllMicroservices();
+    if (port !== undefined) await app.listen(port, settings.host);
+    const url = port === undefined ? undefined : await app.getUrl();
+    new Logger(name).log(url ? `Listening on ${url}` : 'Started');
+    return { url, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
