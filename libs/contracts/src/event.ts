@@ -46,6 +46,17 @@ export interface EventView {
   cause?: Origin['cause'];
 }
 
+/** An event as a flow reads it. */
+export function eventPayload({ type, subjectId, data, actor, time }: LoggedEvent): JsonObject {
+  return {
+    eventType: type,
+    subjectId: subjectId ?? null,
+    data: data ?? {},
+    userId: actor.userId ?? null,
+    timestamp: time,
+  };
+}
+
 /** An event that a consumer failed on again and again. */
 export interface DeadLetter {
   id: string;
@@ -88,6 +99,7 @@ export const OWN_SUBJECTS: readonly string[] = [
   'entity_facet',
   'external_webhook',
   'focus_session',
+  'message_template',
   'notification',
   'playbook',
   'playbus',

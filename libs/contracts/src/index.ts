@@ -2,6 +2,7 @@ export * from './actor';
 export * from './event';
 export * from './json';
 export * from './limits';
+export * from './messages/authoring';
 export * from './messages/definitions';
 export * from './messages/entities';
 export * from './messages/execution';

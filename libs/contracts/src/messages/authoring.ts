@@ -1,0 +1,181 @@
+// Writing definitions and reading their history. What runs need of them is in definitions.ts.
+import type { Json, JsonObject } from '../json';
+import type { Problem } from '../problem';
+import {
+  defineRequest,
+  defineVerb,
+  type InWorkspace,
+  type Page,
+  type PageRequest,
+} from '../request';
+import type { DefinitionStatus } from './definitions';
+
+/** Each kind may name those before it. */
+export const DEFINITION_KINDS = ['constants', 'template', 'playbook', 'automation'] as const;
+export type DefinitionKind = (typeof DEFINITION_KINDS)[number];
+
+/** Every spelling of a trigger comes to one of these. */
+export type Trigger =
+  | { type: 'event'; eventPattern: string; filters?: JsonObject }
+  | { type: 'manual'; buttonLabel?: string; surfaces?: string[] };
+
+/** What Playbus adds to a document. */
+export interface DefinitionFacts {
+  id: string;
+  workspaceId: string;
+  kind: DefinitionKind;
+  name: string;
+  status: DefinitionStatus;
+  version: number;
+  /** Who saved the current version. Its runs act with this user's rights. */
+  ownerId: string;
+  createdBy: string;
+  createdAt: string;
+  updatedAt: string;
+  startedBy: Trigger[];
+  /** As found when it was last saved or activated. */
+  problems: Problem[];
+}
+
+/** The fields of the current version's document, and the facts. */
+export type Definition = DefinitionFacts & { [field: string]: unknown };
+
+export interface DefinitionReference extends InWorkspace {
+  kind: DefinitionKind;
+  /** An id, slug or name. */
+  reference: string;
+}
+
+type Referring = Omit<DefinitionReference, 'workspaceId'>;
+
+interface Guarded extends Referring {
+  /** The version that the caller last saw. Any other current version is a conflict. */
+  expectedVersion?: number;
+}
+
+export const createDefinition = defineVerb<
+  { kind: DefinitionKind; fields: JsonObject },
+  Definition
+>('definitions', 'definition.create', 'configure');
+
+/** Each field replaces the stored one, and null removes it. `status` alone makes no version. */
+export const updateDefinition = defineVerb<Guarded & { fields: JsonObject }, Definition>(
+  'definitions',
+  'definition.update',
+  'configure',
+);
+
+/** Saves an earlier version's content as the next version. */
+export const restoreVersion = defineVerb<Guarded & { version: number }, Definition>(
+  'definitions',
+  'definition.restore',
+  'configure',
+);
+
+export const getDefinition = defineRequest<DefinitionReference, Definition>(
+  'definitions',
+  'definition.get',
+);
+
+export const listDefinitions = defineRequest<
+  PageRequest & { kind: DefinitionKind; status?: DefinitionStatus },
+  Page<Definition>
+>('definitions', 'definition.list');
+
+export interface VersionSummary {
+  version: number;
+  savedBy: string;
+  savedAt: string;
+  restoredFrom: number | null;
+}
+
+export interface VersionContent extends VersionSummary {
+  document: JsonObject;
+  /** The text that it was applied from, if any. */
+  source: string | null;
+}
+
+/** `before` is absent for what was added, `after` for what was removed. */
+export interface Difference {
+  path: string;
+  before?: Json;
+  after?: Json;
+}
+
+export interface Comparison {
+  from: number;
+  to: number;
+  changes: Difference[];
+}
+
+export const listVersions = defineRequest<DefinitionReference & PageRequest, Page<VersionSummary>>(
+  'definitions',
+  'version.list',
+);
+
+export const getVersion = defineRequest<DefinitionReference & { version: number }, VersionContent>(
+  'definitions',
+  'version.get',
+);
+
+/** `to` defaults to the current version, and `from` to the one before `to`. */
+export const compareVersions = defineRequest<
+  DefinitionReference & { from?: number; to?: number },
+  Comparison
+>('definitions', 'version.compare');
+
+export interface SourceFile {
+  /** A path. Its last part, without the extension, is the default `name`. */
+  name?: string;
+  source: string;
+}
+
+export interface FileProblem extends Problem {
+  file?: string;
+}
+
+export interface ApplyResult {
+  kind: DefinitionKind;
+  /** Null, as are `version` and `status`, when there is no such definition after all. */
+  id: string | null;
+  name: string;
+  version: number | null;
+  status: DefinitionStatus | null;
+  /** `refused`: it has errors, and what was there before stays. */
+  outcome: 'created' | 'updated' | 'unchanged' | 'refused';
+  file?: string;
+  /** In a dry run, what an update would change. */
+  changes?: Difference[];
+}
+
+export interface Applied {
+  results: ApplyResult[];
+  problems: FileProblem[];
+}
+
+export const applyFiles = defineVerb<{ files: SourceFile[] }, Applied>(
+  'definitions',
+  'definition.apply',
+  'configure',
+);
+
+/** What `applyFiles` would answer, with the changes. Writes nothing. */
+export const previewFiles = defineRequest<InWorkspace & { files: SourceFile[] }, Applied>(
+  'definitions',
+  'files.preview',
+);
+
+export interface ExportedFile {
+  kind: DefinitionKind;
+  id: string;
+  name: string;
+  slug: string | null;
+  format: 'yaml' | 'json';
+  source: string;
+}
+
+/** Every definition that is not archived, as a file that applies back with no change. */
+export const exportFiles = defineRequest<PageRequest, Page<ExportedFile>>(
+  'definitions',
+  'files.export',
+);
