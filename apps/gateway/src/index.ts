@@ -6,6 +6,10 @@ import {
   type StartOptions,
   startService,
 } from '@playbus/service';
+import { KeysController } from './access/keys.controller';
+import { UsersController } from './access/users.controller';
+import { WorkspacesController } from './access/workspaces.controller';
+import { ActionsController } from './actions/actions.controller';
 import { configureHttp, createHttpServer } from './edge/http-server';
 import { KeyGuard } from './edge/key.guard';
 import { serveOpenApi } from './edge/openapi';
@@ -37,6 +41,10 @@ export function start(
         RunsController,
         SessionsController,
         DeadLettersController,
+        ActionsController,
+        WorkspacesController,
+        UsersController,
+        KeysController,
       ],
       providers: [
         { provide: APP_GUARD, useClass: KeyGuard },

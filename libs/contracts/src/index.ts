@@ -7,6 +7,7 @@ export * from './messages/definitions';
 export * from './messages/entities';
 export * from './messages/execution';
 export * from './messages/governance';
+export * from './messages/identity';
 export * from './messages/notifications';
 export * from './messages/runs';
 export * from './messages/triggering';

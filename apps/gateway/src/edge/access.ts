@@ -1,4 +1,5 @@
-import { type Principal, Refusal, ROLES } from '@playbus/contracts';
+import { type Principal, Refusal } from '@playbus/contracts';
+import { hasRole } from '@playbus/policy';
 import type { Access } from './route';
 
 export function checkAccess(principal: Principal, access: Access): Refusal | undefined {
@@ -9,7 +10,7 @@ export function checkAccess(principal: Principal, access: Access): Refusal | und
     const message = `This key lacks the scope ${access.scopes.join(' or ')}.`;
     return new Refusal('forbidden', 'missing_scope', message);
   }
-  if (ROLES.indexOf(principal.role) > ROLES.indexOf(access.role)) {
+  if (!hasRole(principal.role, access.role)) {
     const message = `This needs the role ${access.role}; the key's user is a ${principal.role}.`;
     return new Refusal('forbidden', 'missing_role', message);
   }

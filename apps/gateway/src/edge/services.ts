@@ -21,14 +21,23 @@ export class Services {
     return unlessRefused(await this.bus.ask(request, input));
   }
 
-  /** Every write goes this way: governance first, then the verb's owner. */
+  /**
+   * Every write goes this way: governance first, then the verb's owner. `logged` is what
+   * governance sees and keeps of the arguments, for those that hold a secret.
+   */
   async perform<Args, Result>(
     { workspaceId, actor, requestKey }: Caller,
     verb: Verb<Args, Result>,
     args: NoInfer<Args>,
+    logged: unknown = args,
   ): Promise<Result> {
     const action = { workspaceId, actor, key: requestKey ?? randomUUID(), args };
-    const verdict = await this.governance.ask({ ...action, verb: verb.name, risk: verb.risk });
+    const verdict = await this.governance.ask({
+      ...action,
+      args: logged,
+      verb: verb.name,
+      risk: verb.risk,
+    });
     if (verdict.decision === 'deny') {
       throw new Refused(new Refusal('forbidden', verdict.code, verdict.reason));
     }

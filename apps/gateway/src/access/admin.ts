@@ -1,0 +1,3 @@
+import type { Access } from '../edge/route';
+
+export const ADMIN: Access = { scopes: ['admin'], role: 'admin' };

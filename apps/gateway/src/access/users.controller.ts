@@ -1,0 +1,42 @@
+import { Body, Controller, Param, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { changeRole, createUser, listUsers, type User } from '@playbus/contracts';
+import { type Listing, listing, PageQuery } from '../edge/dto';
+import { type Caller, Route, Who } from '../edge/route';
+import { Services } from '../edge/services';
+import { NewUserDto, RoleDto } from './access.dto';
+import { ADMIN } from './admin';
+
+@Controller('users')
+@ApiTags('Access')
+export class UsersController {
+  constructor(private readonly services: Services) {}
+
+  @Route('GET', '', 'List users, newest first', {
+    scopes: ['hub-protocol.read', 'admin'],
+    role: 'developer',
+  })
+  async list(
+    @Who() { workspaceId }: Caller,
+    @Query() { page }: PageQuery,
+  ): Promise<Listing<'users', User>> {
+    return listing('users', await this.services.ask(listUsers, { workspaceId, ...page }));
+  }
+
+  @Route('POST', '', 'Add a user', ADMIN)
+  create(
+    @Who() caller: Caller,
+    @Body() { handle, email, role, timezone }: NewUserDto,
+  ): Promise<User> {
+    return this.services.perform(caller, createUser, { handle, email, role, timezone });
+  }
+
+  @Route('PATCH', ':id', 'Change the role of a user, named by id, handle or email', ADMIN)
+  changeRole(
+    @Who() caller: Caller,
+    @Param('id') user: string,
+    @Body() { role }: RoleDto,
+  ): Promise<User> {
+    return this.services.perform(caller, changeRole, { user, role });
+  }
+}

@@ -1,0 +1,37 @@
+import type { NewEvent, Role, User } from '@playbus/contracts';
+import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+
+@Entity('users')
+export class UserRow {
+  @PrimaryColumn('uuid') id!: string;
+  @Column('uuid') workspaceId!: string;
+  @Column('text') handle!: string;
+  @Column('text', { nullable: true }) email!: string | null;
+  @Column('text') role!: Role;
+  @Column('text') timezone!: string;
+  @Column('integer') version!: number;
+  @Column('timestamptz') createdAt!: Date;
+}
+
+const CREATED = 'playbus.user.created';
+const CHANGED = 'playbus.user.changed';
+
+export function userCreated(user: User): NewEvent<User> {
+  return { stream: `user:${user.id}`, version: 1, type: CREATED, detail: user };
+}
+
+export function userChanged(user: User, version: number): NewEvent<User> {
+  return { stream: `user:${user.id}`, version, type: CHANGED, detail: user };
+}
+
+export function projectUsers({ type, version, detail }: ProjectedEvent): Change[] {
+  if (type === CREATED) return [insertRow(UserRow, { ...(detail as User), version })];
+  if (type === CHANGED) return [updateRow(UserRow, { ...(detail as User), version })];
+  return [];
+}
+
+export function toUser(row: UserRow): User {
+  const { id, workspaceId, handle, email, role, timezone, createdAt } = row;
+  return { id, workspaceId, handle, email, role, timezone, createdAt: createdAt.toISOString() };
+}

@@ -1,0 +1,20 @@
+import { Injectable } from '@nestjs/common';
+import { isUuid } from '@playbus/event-store';
+import { DataSource, type SelectQueryBuilder } from 'typeorm';
+import { UserRow } from './user.row';
+
+@Injectable()
+export class Users {
+  constructor(private readonly database: DataSource) {}
+
+  of(workspaceId: string): SelectQueryBuilder<UserRow> {
+    return this.database.createQueryBuilder(UserRow, 'person').where({ workspaceId });
+  }
+
+  /** By id, handle or email, in any letter case. No handle looks like an id or an address. */
+  find(workspaceId: string, reference: string): Promise<UserRow | null> {
+    const name = reference.includes('@') ? 'email' : 'handle';
+    const matches = isUuid(reference) ? 'id = :reference' : `lower(${name}) = lower(:reference)`;
+    return this.of(workspaceId).andWhere(matches, { reference }).getOne();
+  }
+}

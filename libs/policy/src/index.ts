@@ -1,0 +1,3 @@
+export { checkGrant, checkRoleChange, OPERATOR_HANDLE } from './identity';
+export { hasRole } from './roles';
+export { judge, type Rights, toVerdict } from './rulings';
