@@ -1,0 +1,148 @@
+import type {
+  ActionFilter,
+  ApiKey,
+  Applied,
+  DeadLetter,
+  Definition,
+  DefinitionStatus,
+  EventView,
+  JsonObject,
+  LoggedAction,
+  Me,
+  NewKey,
+  NewUser,
+  Page,
+  PlaybookLaunch,
+  RetriedRuns,
+  Role,
+  Run,
+  RunFilter,
+  RunStatus,
+  RunSummary,
+  SourceFile,
+  TriggerDecision,
+  User,
+  Workspace,
+} from '@playbus/contracts';
+import type { Paging } from './paging';
+import { route, Transport } from './transport';
+
+type List<Item, Filter = unknown> = (query?: Filter & Paging) => Promise<Page<Item>>;
+
+/** What automations and playbooks have alike. A reference is an id, a slug or a name. */
+export interface DefinitionRoutes {
+  list: List<Definition, { status?: DefinitionStatus }>;
+  get(reference: string): Promise<Definition>;
+}
+
+interface EventFilter {
+  /** A type or a pattern. */
+  type?: string;
+  subjectId?: string;
+  since?: string;
+  until?: string;
+}
+
+interface PlaybookStart {
+  status: 'running' | 'skipped';
+  run: { id: string };
+  session: { id: string };
+  message?: string;
+}
+
+/** The routes of the API, typed. `request` and `page` reach any other. */
+export class PlaybusClient extends Transport {
+  readonly automations = {
+    ...this.definitions('automations'),
+    activate: (reference: string): Promise<Definition> =>
+      this.post(route`/automations/${reference}/activate`),
+    pause: (reference: string): Promise<Definition> =>
+      this.post(route`/automations/${reference}/pause`),
+    trigger: (
+      reference: string,
+      payload?: JsonObject,
+    ): Promise<{ status: 'triggered'; runId: string }> =>
+      this.post(route`/automations/${reference}/trigger`, { payload }),
+    schema: (): Promise<JsonObject> => this.request('GET', '/automations/schema'),
+  };
+
+  readonly playbooks = {
+    ...this.definitions('playbooks'),
+    run: (
+      reference: string,
+      launch?: Pick<PlaybookLaunch, 'params' | 'subjectId' | 'selectedIds'>,
+    ): Promise<PlaybookStart> => this.post(route`/playbooks/${reference}/run`, launch),
+  };
+
+  readonly runs = {
+    list: this.lister<RunSummary, Omit<RunFilter, 'statuses'> & { status?: RunStatus }>('runs'),
+    get: (id: string): Promise<Run> => this.request('GET', route`/runs/${id}`),
+    cancel: (id: string): Promise<Run> => this.post(route`/runs/${id}/cancel`),
+    retry: (id: string): Promise<Run> => this.post(route`/runs/${id}/retry`),
+    retryFailed: (
+      filter: Pick<RunFilter, 'automationId' | 'playbookId' | 'since'>,
+    ): Promise<RetriedRuns> => this.post('/runs/retry', filter),
+  };
+
+  readonly events = {
+    list: this.lister<EventView, EventFilter>('events'),
+    /** Each is `{id?, type, subjectId?, data?}`. Takes one, or a batch. */
+    publish: (
+      events: JsonObject | JsonObject[],
+    ): Promise<{ events: { id: string; duplicate: boolean }[] }> => this.post('/events', events),
+    decisions: (id: string): Promise<{ decisions: TriggerDecision[] }> =>
+      this.request('GET', route`/events/${id}/decisions`),
+  };
+
+  readonly deadLetters = {
+    list: this.lister<DeadLetter>('deadLetters', '/dead-letters'),
+    retry: (id: string): Promise<{ status: 'queued' }> =>
+      this.post(route`/dead-letters/${id}/retry`),
+  };
+
+  readonly actions = {
+    list: this.lister<LoggedAction, Omit<ActionFilter, 'userId'>>('actions'),
+  };
+
+  readonly workspaces = {
+    list: this.lister<Workspace>('workspaces'),
+    create: (name: string): Promise<Workspace> => this.post('/workspaces', { name }),
+  };
+
+  readonly users = {
+    list: this.lister<User>('users'),
+    create: (user: NewUser): Promise<User> => this.post('/users', user),
+    /** `user` is an id, a handle or an email address. */
+    changeRole: (user: string, role: Role): Promise<User> =>
+      this.request('PATCH', route`/users/${user}`, { body: { role } }),
+  };
+
+  readonly keys = {
+    list: this.lister<ApiKey>('keys'),
+    create: (key: NewKey): Promise<ApiKey & { key: string }> => this.post('/keys', key),
+    revoke: (id: string): Promise<ApiKey> => this.request('DELETE', route`/keys/${id}`),
+  };
+
+  me(): Promise<Me> {
+    return this.request('GET', '/me');
+  }
+
+  apply(files: SourceFile[], { dryRun }: { dryRun?: boolean } = {}): Promise<Applied> {
+    return this.post('/apply', { files, dryRun });
+  }
+
+  private post<Answer>(path: string, body: unknown = {}): Promise<Answer> {
+    return this.request('POST', path, { body });
+  }
+
+  private lister<Item, Filter = unknown>(plural: string, path = `/${plural}`): List<Item, Filter> {
+    return (query) => this.page(path, plural, query);
+  }
+
+  private definitions(plural: 'automations' | 'playbooks'): DefinitionRoutes {
+    return {
+      list: this.lister(plural),
+      get: (reference) => this.request('GET', route`/${plural}/${reference}`),
+    };
+  }
+}
