@@ -37,3 +37,6 @@ export function invalidField(path: string, code: string, message: string): Refus
 export class Unavailable extends Error {
   override readonly name = 'Unavailable';
 }
+
+/** A service was there to ask, but its answer did not come in time. */
+export class TimedOut extends Unavailable {}

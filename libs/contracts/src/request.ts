@@ -50,6 +50,15 @@ export interface Action<Args> extends Origin {
   /** A UUID. It can serve as the id of what the action creates. */
   key: string;
   args: Args;
+  /** For the action of a run, which `cause` names. */
+  step?: {
+    /** What a signal to this step is addressed to. */
+    key: string;
+    /** The run's automation or playbook. */
+    definitionId: string;
+    /** How often a person has retried the run. */
+    retries: number;
+  };
 }
 
 /** Something that can be done, once governance has allowed it. Its owner has the one handler. */

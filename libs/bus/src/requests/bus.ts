@@ -1,7 +1,7 @@
 import { ClientNats } from '@nestjs/microservices';
-import { Refusal, type RequestType, Unavailable } from '@playbus/contracts';
+import { Refusal, type RequestType, TimedOut, Unavailable } from '@playbus/contracts';
 import { Events, type NatsConnection } from 'nats';
-import { firstValueFrom, timeout } from 'rxjs';
+import { firstValueFrom, timeout, TimeoutError } from 'rxjs';
 import { FRAMING, type Reply, subjectOf, type Wire } from './wire';
 
 const REQUEST_TIMEOUT_MS = 15_000;
@@ -35,7 +35,8 @@ export class Bus {
   ): Promise<Output | Refusal> {
     const sent = this.client.send<string>(subjectOf(request), await this.wire.encode(input));
     const body = await firstValueFrom(sent.pipe(timeout(timeoutMs))).catch((cause: unknown) => {
-      throw new Unavailable(`The ${request.owner} service did not answer.`, { cause });
+      const Failure = cause instanceof TimeoutError ? TimedOut : Unavailable;
+      throw new Failure(`The ${request.owner} service did not answer.`, { cause });
     });
     const reply = (await this.wire.decode(body)) as Reply;
     if ('outage' in reply) throw new Unavailable(reply.outage);
