@@ -14,3 +14,7 @@ export * from './messages/triggering';
 export * from './problem';
 export * from './refusal';
 export * from './request';
+export * from './verbs/entities';
+export * from './verbs/execution';
+export * from './verbs/notifications';
+export * from './verbs/triggering';

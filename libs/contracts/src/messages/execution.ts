@@ -39,6 +39,8 @@ export interface PlaybookLaunch {
   subjectId?: string;
   selectedIds?: string[];
   goalOverride?: string;
+  /** The step that launches it waits for a signal with the run's end. */
+  awaited?: boolean;
 }
 
 export interface Launched {
@@ -59,6 +61,8 @@ export interface AutomationLaunch {
   /** An id or a name. */
   automation: string;
   payload?: JsonObject;
+  /** The step that launches it waits for a signal with the run's end. */
+  awaited?: boolean;
 }
 
 export const triggerAutomation = defineVerb<AutomationLaunch, { runId: string }>(
