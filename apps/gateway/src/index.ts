@@ -15,10 +15,12 @@ import { KeyGuard } from './edge/key.guard';
 import { serveOpenApi } from './edge/openapi';
 import { Principals } from './edge/principals';
 import { Services } from './edge/services';
+import { EntitiesController } from './entities/entities.controller';
 import { DeadLettersController } from './events/dead-letters.controller';
 import { EventsController } from './events/events.controller';
 import { CreateIdempotencyKeys1798880000000 } from './idempotency/create-idempotency-keys.migration';
 import { IdempotencyKeys } from './idempotency/idempotency-keys';
+import { NotificationsController } from './notifications/notifications.controller';
 import { LaunchController } from './runs/launch.controller';
 import { RunsController } from './runs/runs.controller';
 import { SessionsController } from './runs/sessions.controller';
@@ -40,6 +42,8 @@ export function start(
         LaunchController,
         RunsController,
         SessionsController,
+        EntitiesController,
+        NotificationsController,
         DeadLettersController,
         ActionsController,
         WorkspacesController,

@@ -3,7 +3,7 @@ export { Batcher } from './batcher';
 export { connectDatabase, migrate, type Migration } from './database/connect';
 export { isOutage } from './database/errors';
 export { KeyedConnection } from './database/keyed-connection';
-export { readPage } from './database/paging';
+export { readCursor, readPage, toPage } from './database/paging';
 export { type Decision, EventLog } from './event-log';
 export { derivedId, isUuid } from './ids';
 export { DeadLetters } from './outbox/dead-letters';

@@ -1,5 +1,13 @@
+import type { EventView } from '../event';
 import type { JsonObject } from '../json';
-import { defineVerb } from '../request';
+import {
+  type ById,
+  defineRequest,
+  defineVerb,
+  type InWorkspace,
+  type Page,
+  type PageRequest,
+} from '../request';
 
 export interface Entity {
   id: string;
@@ -8,6 +16,10 @@ export interface Entity {
   title: string;
   description: string | null;
   properties: JsonObject;
+  /** When each field last changed, for those that have since the entity was created. */
+  changedAt?: Record<string, string>;
+  /** Who created it. */
+  userId?: string | null;
   version: number;
   createdAt: string;
   updatedAt: string;
@@ -30,6 +42,8 @@ export interface EntityChange {
   description?: string;
   /** Merged into the entity's properties. */
   properties?: JsonObject;
+  /** Names of properties to take away. */
+  removeProperties?: string[];
 }
 
 /** With `created: false`, the entity is the one that `dedupeBy` found. */
@@ -40,3 +54,44 @@ export const createEntity = defineVerb<NewEntity, { created: boolean; entity: En
 );
 
 export const updateEntity = defineVerb<EntityChange, Entity>('entities', 'entity.update', 'write');
+
+/** Also deletes the entity's relations and roles. */
+export const deleteEntity = defineVerb<{ id: string }, { id: string }>(
+  'entities',
+  'entity.delete',
+  'delete',
+);
+
+export interface AsOf {
+  /** Reads what was there at this moment, in ISO 8601. */
+  asOf?: string;
+}
+
+export const findEntity = defineRequest<ById & AsOf, Entity>('entities', 'entity.find');
+
+export interface EntityFilter extends AsOf {
+  /** Singular or plural, in any letter case. */
+  profileSlug?: string;
+  /** An expression, or a filter object as JSON. */
+  filter?: string;
+  /** Text that the title or the description contains. */
+  q?: string;
+}
+
+export const listEntities = defineRequest<PageRequest & EntityFilter, Page<Entity>>(
+  'entities',
+  'entity.list',
+);
+
+export interface EntityRevision extends EventView {
+  version: number;
+}
+
+/** Newest first. A deleted entity keeps its history. */
+export const listEntityHistory = defineRequest<PageRequest & ById, Page<EntityRevision>>(
+  'entities',
+  'entity.history',
+);
+
+/** A `profileSlug` for each kind that has entities in the workspace. */
+export const listKinds = defineRequest<InWorkspace, string[]>('entities', 'kind.list');

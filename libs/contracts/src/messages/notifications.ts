@@ -1,4 +1,4 @@
-import { defineVerb } from '../request';
+import { defineRequest, defineVerb, type Page, type PageRequest } from '../request';
 
 export interface NewNotification {
   /** A user's id, handle or email. Defaults to the actor's user: for a run, its owner. */
@@ -12,5 +12,30 @@ export interface NewNotification {
 export const notifyUser = defineVerb<NewNotification, { id: string; userId: string }>(
   'notifications',
   'notification.create',
+  'notify',
+);
+
+export interface Notification {
+  id: string;
+  userId: string;
+  title: string;
+  body: string;
+  link: string | null;
+  entityId: string | null;
+  /** The run that sent it. */
+  runId: string | null;
+  readAt: string | null;
+  createdAt: string;
+}
+
+export const listNotifications = defineRequest<
+  PageRequest & { userId: string; unread?: boolean },
+  Page<Notification>
+>('notifications', 'notification.list');
+
+/** Finds only the notifications of the actor's own user. */
+export const markNotificationRead = defineVerb<{ id: string }, Notification>(
+  'notifications',
+  'notification.mark_read',
   'notify',
 );

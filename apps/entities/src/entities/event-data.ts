@@ -1,0 +1,61 @@
+import { type Entity, type Json, type JsonObject, sameJson } from '@playbus/contracts';
+
+const RESERVED = ['profileSlug', 'title', 'changedKeys', 'changed', 'previous', 'properties'];
+
+/** Properties lie flat, except that one whose name the event needs goes under `properties`. */
+export function flatten({ profileSlug, title, description, properties }: Entity): JsonObject {
+  const isReserved = ([name]: [string, Json]): boolean =>
+    RESERVED.includes(name) || (name === 'description' && description !== null);
+  const entries = Object.entries(properties);
+  const displaced = entries.filter(isReserved);
+  return {
+    profileSlug,
+    title,
+    ...(description !== null && { description }),
+    ...(displaced.length === 0
+      ? properties
+      : {
+          ...Object.fromEntries(entries.filter((entry) => !isReserved(entry))),
+          properties: Object.fromEntries(displaced),
+        }),
+  };
+}
+
+export function ownValue(object: JsonObject, key: string): Json | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
+export function differingKeys(before: JsonObject, after: JsonObject): string[] {
+  const keys = new Set([...Object.keys(after), ...Object.keys(before)]);
+  return [...keys].filter((key) => !sameJson(ownValue(before, key), ownValue(after, key)));
+}
+
+interface Difference {
+  changedKeys: string[];
+  changed: JsonObject;
+  previous: JsonObject;
+}
+
+function difference(before: JsonObject, after: JsonObject): Difference {
+  const changedKeys = differingKeys(before, after);
+  return {
+    changedKeys,
+    changed: Object.fromEntries(changedKeys.map((key) => [key, true])),
+    previous: Object.fromEntries(changedKeys.map((key) => [key, ownValue(before, key) ?? null])),
+  };
+}
+
+/** The whole new state, and for each changed field the same path under `changed` and `previous`. */
+export function updateData(before: Entity, after: Entity): JsonObject {
+  const state = flatten(after);
+  const { properties: displacedBefore = {}, ...flatBefore } = flatten(before);
+  const { properties: displacedAfter = {}, ...flatAfter } = state;
+  const { changedKeys, changed, previous } = difference(flatBefore, flatAfter);
+  const displaced = difference(displacedBefore as JsonObject, displacedAfter as JsonObject);
+  if (displaced.changedKeys.length > 0) {
+    changedKeys.push(...displaced.changedKeys.map((name) => `properties.${name}`));
+    changed.properties = displaced.changed;
+    previous.properties = displaced.previous;
+  }
+  return { ...state, changedKeys, changed, previous };
+}

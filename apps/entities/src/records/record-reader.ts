@@ -1,0 +1,136 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type AsOf,
+  type InWorkspace,
+  type Page,
+  type PageRequest,
+  Refusal,
+} from '@playbus/contracts';
+import { readCursor, toPage } from '@playbus/event-store';
+import { Settings } from '@playbus/service';
+import { DataSource } from 'typeorm';
+import type { Versioned } from './record';
+import { Parameters, rowsAt, stateColumns, type Stored } from './sql';
+
+/** Which records to read. In its SQL a record is `record`. */
+export interface Selection extends InWorkspace, AsOf {
+  from: Stored;
+  /** Conditions that must all hold. */
+  where(parameters: Parameters): string[];
+  /** Keys that sort ahead of the default order, which is newest first. */
+  orderBy?(parameters: Parameters): string[];
+}
+
+interface Slice<State> {
+  states: State[];
+  /** How many of them are within the bound on bytes. At least one is. */
+  fitting: number;
+}
+
+type Row = Omit<Versioned, 'createdAt' | 'updatedAt'> & {
+  createdAt: Date;
+  updatedAt: Date;
+  fits: boolean;
+};
+
+/** Reads entities, relations and roles, now or as of a moment. No answer is ever cut silently. */
+@Injectable()
+export class RecordReader {
+  constructor(
+    private readonly database: DataSource,
+    private readonly settings: Settings,
+  ) {}
+
+  async first<State extends Versioned>(selection: Selection): Promise<State | undefined> {
+    return (await this.slice<State>(selection, 1)).states[0];
+  }
+
+  /** The first `limit` matches or, without one, all of them. */
+  async all<State extends Versioned>(
+    selection: Selection,
+    limit = Infinity,
+  ): Promise<State[] | Refusal> {
+    const { items, outputBytes } = this.settings.limits;
+    const { states, fitting } = await this.slice<State>(selection, Math.min(limit, items + 1));
+    if (states.length <= Math.min(items, fitting)) return states;
+    const exceeded =
+      states.length > fitting
+        ? `${outputBytes} bytes (PLAYBUS_MAX_OUTPUT_BYTES)`
+        : `${items} records (PLAYBUS_MAX_ITEMS)`;
+    const message = `The query finds more than ${exceeded}. Narrow it, or give it a lower limit.`;
+    return new Refusal('too_large', 'query_too_large', message);
+  }
+
+  /** Newest first. A page of large records ends early, and its cursor leads to the rest. */
+  async page<State extends Versioned>(
+    selection: Selection,
+    { limit, cursor }: Omit<PageRequest, 'workspaceId'>,
+  ): Promise<Page<State> | Refusal> {
+    const after = readCursor(cursor, () => true);
+    if (after instanceof Refusal) return after;
+    const where = (parameters: Parameters): string[] => {
+      const { bind } = parameters;
+      const rest = after
+        ? [`(record.created_at, record.id) < (${bind(after.time)}, ${bind(after.id)})`]
+        : [];
+      return [...selection.where(parameters), ...rest];
+    };
+    const [{ states, fitting }, total] = await Promise.all([
+      this.slice<State>({ ...selection, where }, limit + 1),
+      this.count(selection),
+    ]);
+    return toPage(
+      states,
+      { limit: Math.min(limit, fitting), total },
+      ({ createdAt, id }) => [createdAt, id],
+      (state) => state,
+    );
+  }
+
+  private async count(selection: Selection): Promise<number> {
+    const parameters = new Parameters();
+    const [{ total }] = await this.database.query<[{ total: number }]>(
+      `SELECT count(*) AS total ${matching(selection, parameters)}`,
+      parameters.values,
+    );
+    return total;
+  }
+
+  /** Up to `limit` records, but only one beyond the bound on bytes. */
+  private async slice<State>(selection: Selection, limit: number): Promise<Slice<State>> {
+    const parameters = new Parameters();
+    const order = [
+      ...(selection.orderBy?.(parameters) ?? []),
+      'record.created_at DESC',
+      'record.id DESC',
+    ].join(', ');
+    const bound = parameters.bind(this.settings.limits.outputBytes);
+    const rows = await this.database.query<Row[]>(
+      `SELECT ${stateColumns(selection.from, 'record')}, running <= ${bound} AS fits FROM (
+         SELECT record.*, sum(record.bytes) OVER (ORDER BY ${order}) AS running FROM (
+           SELECT record.* ${matching(selection, parameters)} ORDER BY ${order} LIMIT ${parameters.bind(limit)}
+         ) AS record
+       ) AS record
+       WHERE running - bytes <= ${bound} ORDER BY running`,
+      parameters.values,
+    );
+    let fitting = 0;
+    const states = rows.map(({ fits, ...row }) => {
+      if (fits) fitting++;
+      return {
+        ...row,
+        createdAt: row.createdAt.toISOString(),
+        updatedAt: row.updatedAt.toISOString(),
+      } as State;
+    });
+    return { states, fitting: Math.max(fitting, 1) };
+  }
+}
+
+function matching({ from, workspaceId, asOf, where }: Selection, parameters: Parameters): string {
+  const conditions = [
+    `record.workspace_id = ${parameters.bind(workspaceId)}`,
+    ...where(parameters),
+  ];
+  return `FROM ${rowsAt(from, asOf, parameters)} AS record WHERE (${conditions.join(') AND (')})`;
+}

@@ -1,0 +1,48 @@
+/** Collects the values of one statement as its text is put together. */
+export class Parameters {
+  readonly values: unknown[] = [];
+
+  /** Returns the value's placeholder. */
+  readonly bind = (value: unknown): string => `$${this.values.push(value)}`;
+}
+
+/** How a kind of record is stored. */
+export interface Stored {
+  /** Its past states are in `past_<table>`. */
+  table: string;
+  /** By the name in the state, besides those of every record. */
+  fields: string[];
+  /** Columns that only queries use. */
+  derived?: string[];
+}
+
+const COMMON_FIELDS = ['version', 'createdAt', 'updatedAt'];
+
+function columnOf(field: string): string {
+  return field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+/** The select list that makes a state of a row of `alias`. */
+export function stateColumns({ fields }: Stored, alias: string): string {
+  return ['id', 'workspaceId', ...fields, ...COMMON_FIELDS]
+    .map((field) => `${alias}.${columnOf(field)} AS "${field}"`)
+    .join(', ');
+}
+
+/** The records as they are, or were at `asOf`, to put after FROM. */
+export function rowsAt(
+  { table, fields, derived = [] }: Stored,
+  asOf: string | undefined,
+  { bind }: Parameters,
+): string {
+  if (asOf === undefined) return `entities.${table}`;
+  const columns = ['id', 'workspaceId', 'bytes', ...fields, ...derived, ...COMMON_FIELDS]
+    .map(columnOf)
+    .join(', ');
+  const moment = `${bind(asOf)}::timestamptz`;
+  return `(
+    SELECT ${columns} FROM entities.${table} WHERE updated_at <= ${moment}
+    UNION ALL
+    SELECT ${columns} FROM entities.past_${table} WHERE updated_at <= ${moment} AND ended_at > ${moment}
+  )`;
+}

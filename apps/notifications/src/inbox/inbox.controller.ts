@@ -1,0 +1,80 @@
+import { Controller } from '@nestjs/common';
+import { Answers, Bus } from '@playbus/bus';
+import {
+  type Action,
+  findUser,
+  invalidField,
+  listNotifications,
+  markNotificationRead,
+  type NewNotification,
+  type Notification,
+  notifyUser,
+  type Page,
+  type PageRequest,
+  Refusal,
+} from '@playbus/contracts';
+import { EventLog, readPage } from '@playbus/event-store';
+import { DataSource, IsNull } from 'typeorm';
+import { checkSize } from '../check-size';
+import { decideMarkRead, decideNotify, streamOf } from './notification';
+import { NotificationRow, toNotification } from './notification.table';
+
+@Controller()
+export class InboxController {
+  constructor(
+    private readonly log: EventLog,
+    private readonly database: DataSource,
+    private readonly bus: Bus,
+  ) {}
+
+  @Answers(notifyUser)
+  async notify(action: Action<NewNotification>): Promise<{ id: string; userId: string } | Refusal> {
+    const sent = await this.log.perform<Notification, Notification>(action, {
+      contends: streamOf(action.key),
+      decide: async (time) => {
+        const userId = checkSize('notification', action.args) ?? (await this.recipient(action));
+        return userId instanceof Refusal ? userId : decideNotify(action, userId, time);
+      },
+      recall: ({ detail }) => detail,
+    });
+    return sent instanceof Refusal ? sent : { id: sent.id, userId: sent.userId };
+  }
+
+  @Answers(markNotificationRead)
+  markRead(action: Action<{ id: string }>): Promise<Notification | Refusal> {
+    const stream = streamOf(action.args.id);
+    return this.log.perform<Notification, Notification>(action, {
+      contends: stream,
+      decide: async (time) => {
+        const last = await this.log.last<Notification>(action.workspaceId, stream);
+        return decideMarkRead(last?.detail, action, time);
+      },
+      recall: ({ detail }) => detail,
+    });
+  }
+
+  @Answers(listNotifications)
+  list({
+    workspaceId,
+    userId,
+    unread,
+    ...page
+  }: PageRequest & { userId: string; unread?: boolean }): Promise<Page<Notification> | Refusal> {
+    const query = this.database
+      .createQueryBuilder(NotificationRow, 'notification')
+      .where({ workspaceId, userId, ...(unread && { readAt: IsNull() }) });
+    return readPage(query, page, toNotification);
+  }
+
+  private async recipient({
+    workspaceId,
+    actor,
+    args,
+  }: Action<NewNotification>): Promise<string | Refusal> {
+    if (args.user === undefined) {
+      return actor.userId ?? invalidField('user', 'missing_field', 'user is required.');
+    }
+    const user = await this.bus.ask(findUser, { workspaceId, user: args.user });
+    return user instanceof Refusal ? user : user.id;
+  }
+}

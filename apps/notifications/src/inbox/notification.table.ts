@@ -1,0 +1,41 @@
+import type { Notification } from '@playbus/contracts';
+import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { CREATED, READ } from './notification';
+
+@Entity('notifications')
+export class NotificationRow {
+  @PrimaryColumn('uuid') id!: string;
+  @PrimaryColumn('uuid') workspaceId!: string;
+  @Column('text') userId!: string;
+  @Column('text') title!: string;
+  @Column('text') body!: string;
+  @Column('text') link!: string | null;
+  @Column('text') entityId!: string | null;
+  @Column('text') runId!: string | null;
+  @Column('timestamptz') readAt!: Date | null;
+  @Column('timestamptz') createdAt!: Date;
+}
+
+export function projectNotifications({ type, workspaceId, detail }: ProjectedEvent): Change[] {
+  const notification = detail as Notification;
+  if (type === CREATED) return [insertRow(NotificationRow, { ...notification, workspaceId })];
+  if (type !== READ) return [];
+  const { id, readAt } = notification;
+  return [updateRow(NotificationRow, { id, workspaceId, readAt })];
+}
+
+export function toNotification(row: NotificationRow): Notification {
+  const { id, userId, title, body, link, entityId, runId, readAt, createdAt } = row;
+  return {
+    id,
+    userId,
+    title,
+    body,
+    link,
+    entityId,
+    runId,
+    readAt: readAt?.toISOString() ?? null,
+    createdAt: createdAt.toISOString(),
+  };
+}
