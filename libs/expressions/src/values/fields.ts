@@ -1,0 +1,87 @@
+import { isJsonObject, type Json, type JsonObject } from '@playbus/contracts';
+import { EACH, type Segment } from '../syntax/tree';
+import { DAY, HOUR, instantOf } from './instants';
+
+type Value = Json | undefined;
+
+/** Fields of an entity that no property hides. */
+export const FIXED_FIELDS: ReadonlySet<string> = new Set([
+  'id',
+  'title',
+  'profileSlug',
+  'createdAt',
+  'updatedAt',
+  'properties',
+]);
+
+/** Other names for an entity's fields, unless a property has the name. */
+export const ALIASES: ReadonlyMap<string, string> = new Map([
+  ['type', 'profileSlug'],
+  ['created_at', 'createdAt'],
+  ['updated_at', 'updatedAt'],
+]);
+
+export type Derivation = { since: string; unit: number } | { changeOf: string };
+
+/** How a field with this name is worked out, when no property has it. */
+export function derivationOf(name: string): Derivation | undefined {
+  if (name === 'age_days') return { since: 'createdAt', unit: DAY };
+  if (name === 'age_hours') return { since: 'createdAt', unit: HOUR };
+  const [, unit, since] = /^(days|hours)_since_(?!(?:days|hours)_since_)(.+)$/s.exec(name) ?? [];
+  if (since) return { since, unit: unit === 'days' ? DAY : HOUR };
+  return name.endsWith('_changed_at') ? { changeOf: name.slice(0, -11) } : undefined;
+}
+
+function own(value: Value, key: string): Value {
+  return isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
+function derive(record: JsonObject, name: string, now: number): Value {
+  const derivation = derivationOf(name);
+  if (!derivation) return undefined;
+  if ('changeOf' in derivation) return own(own(record, 'changedAt'), derivation.changeOf);
+  const instant = instantOf(readField(record, derivation.since, now));
+  return instant === undefined ? undefined : Math.floor((now - instant) / derivation.unit);
+}
+
+/**
+ * A field of a record, stored or derived. The record is an entity, whose `properties` are read
+ * as fields, or any flat object. Its `changedAt` maps each field to the time of its last change.
+ */
+export function readField(record: JsonObject, name: string, now: number): Value {
+  const isEntity = typeof record.profileSlug === 'string' && isJsonObject(record.properties);
+  let value = isEntity && !FIXED_FIELDS.has(name) ? own(record.properties, name) : undefined;
+  if (value === undefined) value = own(record, isEntity ? (ALIASES.get(name) ?? name) : name);
+  return value === undefined ? derive(record, name, now) : value;
+}
+
+function step(value: Value, segment: string | number, now: number | undefined): Value {
+  if (isJsonObject(value)) {
+    return now === undefined ? own(value, `${segment}`) : readField(value, `${segment}`, now);
+  }
+  if (typeof value === 'string') return segment === 'length' ? [...value].length : undefined;
+  if (!Array.isArray(value)) return undefined;
+  if (typeof segment === 'number') return value[segment];
+  return segment === 'length' ? value.length : undefined;
+}
+
+/**
+ * Follows `path` from its segment `from`. `[*]` gives one flat list, without the items that lack
+ * the rest of the path. Given `now`, objects on the way are read as records.
+ */
+export function walk(start: Value, path: readonly Segment[], from: number, now?: number): Value {
+  let value = start;
+  for (let index = from; index < path.length && value !== undefined; index += 1) {
+    const segment = path[index] as Segment;
+    if (segment !== EACH) {
+      value = step(value, segment, now);
+      continue;
+    }
+    if (!Array.isArray(value)) return undefined;
+    const found = value
+      .map((item) => walk(item, path, index + 1, now))
+      .filter((item) => item !== undefined);
+    return path.includes(EACH, index + 1) ? (found as Json[][]).flat() : found;
+  }
+  return value;
+}
