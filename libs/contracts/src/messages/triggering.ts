@@ -17,6 +17,13 @@ export interface RunRequest {
   stoppedBy?: string;
 }
 
+/** What a step waits for. An event delivered to execution carries it as `detail.signal`. */
+export interface RunSignal {
+  runId: string;
+  step: string;
+  value: JsonObject;
+}
+
 export interface TriggerDecision {
   /** The automation or playbook. */
   targetId: string;
