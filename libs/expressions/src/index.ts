@@ -23,6 +23,6 @@ export { type Destination, looksLikeJson } from './templates/destinations';
 export { compileText } from './templates/text';
 export { hostReferences, spellsOutHost } from './templates/url-host';
 export { type ParsedValue, parseValueTemplate } from './templates/value-template';
-export { equal, isTruthy, order } from './values/compare';
+export { equal, equalityKey, isTruthy, order } from './values/compare';
 export { readField } from './values/fields';
 export { instantOf } from './values/instants';

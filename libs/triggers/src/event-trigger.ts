@@ -1,0 +1,75 @@
+import { formatPath, storableText, stringifyJson } from '@playbus/contracts';
+import type { Json, JsonObject, Problem } from '@playbus/contracts';
+import { compileValue, EvaluationFailure, parseFilterObject } from '@playbus/expressions';
+import { references, type Scope, spellPath } from '@playbus/expressions';
+import { type FilterTest, filterTests, type MatchedEvent, scopeOf } from './filter-tests';
+import { nearMiss } from './near-miss';
+import { checkPattern, isInterim, matchesPattern, WILDCARD } from './pattern';
+
+export interface EventTrigger {
+  eventPattern: string;
+  /** Keys are dotted paths into the event's data. All must match. */
+  filters?: JsonObject;
+}
+
+function patternProblems(pattern: string): Problem[] {
+  const problems = checkPattern(pattern);
+  const meant = problems.length === 0 && nearMiss(pattern);
+  if (!meant) return problems;
+  const message = `None of Playbus's own events matches "${pattern}".`;
+  const hint = `Did you mean "${meant}"?`;
+  return [{ severity: 'warning', code: 'unknown_event_type', message, hint }];
+}
+
+function filterProblems(filters: JsonObject): Problem[] {
+  const { tree, problems } = parseFilterObject(filters);
+  const unfilled = references(tree)
+    .filter(({ role }) => role === 'value')
+    .map(({ path, at }): Problem => ({
+      severity: 'error',
+      code: 'bad_filter',
+      message: `A trigger's filter cannot read "${spellPath(path)}": no run has started yet.`,
+      hint: 'Write the value itself, or test it in a condition step.',
+      path: formatPath(['filters', ...at]),
+    }));
+  return [...problems.map((problem) => problem.toProblem(['filters'])), ...unfilled];
+}
+
+/** Paths are relative to the trigger. */
+export function checkEventTrigger({ eventPattern, filters }: EventTrigger): Problem[] {
+  return [
+    ...patternProblems(eventPattern).map((problem) => ({ ...problem, path: 'eventPattern' })),
+    ...filterProblems(filters ?? {}),
+  ];
+}
+
+function shown(value: Json | EvaluationFailure): string {
+  if (value instanceof EvaluationFailure) return 'missing';
+  const text = stringifyJson(value);
+  return text.length > 200 ? `${storableText(text.slice(0, 200))}…` : text;
+}
+
+function explainPattern(pattern: string, type: string): string {
+  const reason = `The type "${type}" does not match the pattern "${pattern}"`;
+  const segments = type.split('.');
+  const landed = [...segments.slice(0, -1), 'completed'].join('.');
+  return isInterim(segments) && pattern.endsWith(WILDCARD) && matchesPattern(pattern, landed)
+    ? `${reason}: a wildcard does not match ".${segments.at(-1)}".`
+    : `${reason}.`;
+}
+
+function explainTest({ field, wants, subject }: FilterTest, scope: Scope): string {
+  const [actual, wanted] = [subject, wants.value].map((side) => shown(compileValue(side)(scope)));
+  return `The filter wants ${field} ${wants.operator} ${wanted}, but it is ${actual}.`;
+}
+
+/** What stops a trigger from firing for an event. Undefined if nothing does. */
+export function explainMismatch(trigger: EventTrigger, event: MatchedEvent): string | undefined {
+  const { eventPattern, filters } = trigger;
+  if (!matchesPattern(eventPattern, event.type)) return explainPattern(eventPattern, event.type);
+  const tests = filterTests(filters);
+  if (!tests) return `The filters are not valid. ${filterProblems(filters ?? {})[0]?.message}`;
+  const scope = scopeOf(event);
+  const failed = tests.find((test) => !test.holds(scope));
+  return failed && explainTest(failed, scope);
+}

@@ -1,0 +1,5 @@
+export { checkEventTrigger, type EventTrigger, explainMismatch } from './event-trigger';
+export { checkEventType } from './event-type';
+export type { MatchedEvent } from './filter-tests';
+export { checkPattern, matchesPattern, patternRegex } from './pattern';
+export { TriggerIndex } from './trigger-index';
