@@ -1,0 +1,49 @@
+import { type NewUser, type Role, ROLES, type User } from '@playbus/contracts';
+import { Argument, type Command, Option } from 'commander';
+import { print } from '../../output/print';
+import { listCommand } from '../list-command';
+import { type Invocation, serverCommand } from '../server-command';
+
+export function addUserCommands(program: Command): void {
+  const group = program.command('user').description("manage a workspace's users");
+
+  listCommand<User, unknown>(group.command('list').description('list users'), {
+    plural: 'users',
+    reader: ({ client }) => client.users.list,
+    columns: {
+      handle: ({ handle }) => handle,
+      email: ({ email }) => email ?? '',
+      role: ({ role }) => role,
+      'time zone': ({ timezone }) => timezone,
+      id: ({ id }) => id,
+    },
+  });
+
+  serverCommand(
+    group
+      .command('create <handle>')
+      .alias('add')
+      .description('add a user')
+      .requiredOption('--email <address>', 'their email address')
+      .addOption(new Option('--role <role>', 'what they may do').choices(ROLES).default('member'))
+      .option('--timezone <zone>', 'an IANA time zone (default: UTC)'),
+    async ({ client, options, answer }: Invocation<Omit<NewUser, 'handle'>>, handle: string) => {
+      const { email, role, timezone } = options;
+      answer(await client.users.create({ handle, email, role, timezone }), ({ id }) =>
+        print(`Added the ${role} "${handle}" (${id}).`),
+      );
+    },
+  );
+
+  serverCommand(
+    group
+      .command('set-role')
+      .description("change a user's role, for their keys and their runs too")
+      .argument('<user>', 'an id, handle or email address')
+      .addArgument(new Argument('<role>', 'the new role').choices(ROLES)),
+    async ({ client, answer }, user: string, role: Role) =>
+      answer(await client.users.changeRole(user, role), ({ handle }) =>
+        print(`"${handle}" now has the role ${role}.`),
+      ),
+  );
+}

@@ -1,0 +1,41 @@
+import { isJsonObject, type Json, type JsonObject, parseJson } from '@playbus/contracts';
+import { InvalidArgumentError } from 'commander';
+
+export function wholeNumber(given: string): number {
+  if (/^[1-9]\d{0,8}$/.test(given)) return Number(given);
+  throw new InvalidArgumentError('It must be a whole number above 0.');
+}
+
+export function jsonObject(given: string): JsonObject {
+  let value: Json;
+  try {
+    value = parseJson(given);
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not JSON: ${(error as Error).message}.`);
+  }
+  if (isJsonObject(value)) return value;
+  throw new InvalidArgumentError('It must be a JSON object, such as {"total": 40}.');
+}
+
+/** For an option that is given once for each `name=value`. The value stays text. */
+export function namedValues(given: string, earlier: JsonObject = {}): JsonObject {
+  const split = given.indexOf('=');
+  if (split < 1) throw new InvalidArgumentError('It must be written as name=value.');
+  const name = given.slice(0, split);
+  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is given twice.`);
+  return { ...earlier, [name]: given.slice(split + 1) };
+}
+
+/** For an option that may be given again, or with commas. */
+export function list(given: string, earlier: string[] = []): string[] {
+  return [...earlier, ...given.split(/[\s,]+/).filter(Boolean)];
+}
+
+const MILLISECONDS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** Reads `90m` as that long ago. Anything else is for the server to read. */
+export function time(given: string): string {
+  const [, amount, unit = ''] = /^(\d{1,5})([smhd])$/.exec(given) ?? [];
+  const size = MILLISECONDS[unit];
+  return size ? new Date(Date.now() - Number(amount) * size).toISOString() : given;
+}

@@ -1,0 +1,56 @@
+import type { Definition, JsonObject } from '@playbus/contracts';
+import type { Command } from 'commander';
+import { status } from '../../output/format';
+import { print, printJson, printProblems } from '../../output/print';
+import { jsonObject } from '../arguments';
+import { watchRun } from '../runs/watch-run';
+import { type Invocation, serverCommand } from '../server-command';
+import { addBrowsing } from './browse';
+
+export function addAutomationCommands(program: Command): void {
+  const group = program.command('automation').description('inspect, switch and start automations');
+  addBrowsing(group, 'automation');
+
+  serverCommand(
+    group.command('enable <name|id>').description('let its trigger fire'),
+    async ({ client, answer }, reference: string) =>
+      answer(await client.automations.activate(reference), printStatus),
+  );
+
+  serverCommand(
+    group.command('disable <name|id>').description('pause its trigger; its runs go on'),
+    async ({ client, answer }, reference: string) =>
+      answer(await client.automations.pause(reference), printStatus),
+  );
+
+  serverCommand(
+    group
+      .command('trigger <name|id>')
+      .description('start a run now')
+      .option('--payload <json>', 'what the flow reads as trigger.payload', jsonObject)
+      .option('--watch', 'print its steps until it ends'),
+    trigger,
+  );
+
+  serverCommand(
+    group.command('schema').description('list the triggers and steps; --json adds their schemas'),
+    async ({ client, answer }) => answer(await client.automations.schema(), printJson),
+  );
+}
+
+function printStatus(automation: Definition): void {
+  print(`"${automation.name}" is `, status(automation.status), '.');
+  printProblems(automation.problems);
+}
+
+async function trigger(
+  invocation: Invocation<{ payload?: JsonObject; watch?: boolean }>,
+  reference: string,
+): Promise<void> {
+  const { client, options, answer } = invocation;
+  const started = await client.automations.trigger(reference, options.payload);
+  if (!(options.watch && options.json)) {
+    answer(started, ({ runId }) => print(`Started the run ${runId}.`));
+  }
+  if (options.watch) await watchRun(invocation, started.runId);
+}

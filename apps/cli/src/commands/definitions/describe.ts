@@ -1,0 +1,77 @@
+import {
+  type Definition,
+  isJsonObject,
+  type JsonObject,
+  stringifyJson,
+  type Trigger,
+} from '@playbus/contracts';
+import { localTime, status } from '../../output/format';
+import { print, printFields, printHeading, printProblems, printRows } from '../../output/print';
+import { styled, type Text } from '../../output/text';
+
+export function describeTrigger(trigger: Trigger): string {
+  return trigger.type === 'event' ? trigger.eventPattern : 'by hand';
+}
+
+function withFilters(trigger: Trigger): string {
+  const filters = trigger.type === 'event' && trigger.filters;
+  const isFiltered = filters && Object.keys(filters).length > 0;
+  return describeTrigger(trigger) + (isFiltered ? ` where ${stringifyJson(filters)}` : '');
+}
+
+export function printDefinition(definition: Definition): void {
+  const { id, name, version, startedBy, updatedAt, problems } = definition;
+  print(styled('bold', name), styled('dim', ` version ${version}`));
+  printFields({
+    Id: id,
+    Status: status(definition.status),
+    About: text(definition.description),
+    Trigger: startedBy.map(withFilters).join('; '),
+    Goal: text(definition.goalTemplate),
+    Saved: localTime(updatedAt),
+  });
+  printSection('Parameters', parameters(definition).map(parameterRow));
+  printSection('Steps', stepRows(definition.flowDefinition));
+  if (problems.length === 0) return;
+  printHeading('Problems');
+  printProblems(problems);
+}
+
+function printSection(heading: string, rows: Text[][]): void {
+  if (rows.length === 0) return;
+  printHeading(heading);
+  printRows(rows, '  ');
+}
+
+function parameters({ params, variables }: Definition): JsonObject[] {
+  const named = Object.entries(isJsonObject(variables) ? variables : {});
+  return [
+    ...objects(params),
+    ...named.map(([name, fields]) => ({ ...objects([fields])[0], name })),
+  ];
+}
+
+function parameterRow({ name, type, required, description }: JsonObject): Text[] {
+  return [text(name), styled('dim', text(type)), required ? 'required' : '', text(description)];
+}
+
+function stepRows(flow: unknown): Text[][] {
+  if (!isJsonObject(flow)) return [];
+  const edges = objects(flow.edges);
+  return objects(flow.nodes).map(({ id, type, data }) => {
+    const next = edges
+      .filter(({ source }) => source === id)
+      .map(({ sourceHandle, target }) => `${text(sourceHandle)} → ${text(target)}`.trim());
+    const kind = (isJsonObject(data) && text(data.outputType)) || text(type);
+    return [text(id), styled('dim', kind), next.join(', ')];
+  });
+}
+
+// A draft is saved whatever is wrong with it, so no field's shape is certain.
+function text(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+function objects(value: unknown): JsonObject[] {
+  return Array.isArray(value) ? value.filter(isJsonObject) : [];
+}

@@ -1,0 +1,89 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { PlaybusClient, PlaybusError } from '@playbus/client';
+import { type SourceFile, stringifyJson, type TriggerDecision } from '@playbus/contracts';
+import { print, printHeading } from '../output/print';
+import { styled } from '../output/text';
+import { printRun } from './runs/show-run';
+import { followRun } from './runs/watch-run';
+
+const WORKSPACE = 'demo';
+/** The bundle is in `dist`, beside `examples`. */
+const EXAMPLES = join(__dirname, '..', 'examples');
+const AUTOMATION = 'Reward a large order';
+const PATIENCE_MS = 60_000;
+
+/** Its id is fixed, so a repeat is a duplicate and shows the same run again. */
+const SAMPLE = {
+  id: 'sample-order',
+  type: 'order.paid',
+  data: { number: 'A-1042', customer: 'Noor Haddad', total: 640 },
+};
+
+interface Demo {
+  url: string;
+  /** The operator's. */
+  key: string;
+  /** Spells a `playbus` command so that it reaches this server from the user's shell. */
+  command(words: string): string;
+}
+
+/** Loads the examples, fires one, and prints its run and what to try next. */
+export async function runDemo({ url, key, command }: Demo): Promise<void> {
+  await new PlaybusClient({ url, key }).workspaces.create(WORKSPACE).catch(ignore('name_taken'));
+  const client = new PlaybusClient({ url, key, workspace: WORKSPACE });
+  await loadExamples(client);
+  await client.events.publish(SAMPLE);
+  print();
+  print(`The examples are in the workspace "${WORKSPACE}", and this event is in its log:`);
+  print('  ', styled('cyan', SAMPLE.type), ` ${stringifyJson(SAMPLE.data)}`);
+  print();
+  const decision = await sampleDecision(client);
+  if (decision?.runId) printRun(await followRun(client, decision.runId));
+  else print(`It started no run of "${AUTOMATION}". ${decision?.reason ?? ''}`);
+
+  printHeading('Try next, in another terminal');
+  for (const words of [
+    'automation list',
+    `events publish order.paid '{"number":"A-1043","customer":"Ilse Brandt","total":2400}'`,
+    'run list',
+    `events why ${SAMPLE.id}`,
+    'playbook run "Split a bill" --param total=180 --param people=4 --watch',
+  ]) {
+    print('  ', command(`${words} -w ${WORKSPACE}`));
+  }
+  print();
+}
+
+/** Applies only the files that are new here, so that what the user has changed since stays. */
+async function loadExamples(client: PlaybusClient): Promise<void> {
+  const files: SourceFile[] = [];
+  for (const name of await readdir(EXAMPLES)) {
+    if (name.endsWith('.yaml'))
+      files.push({ name, source: await readFile(join(EXAMPLES, name), 'utf8') });
+  }
+  const { results } = await client.apply(files, { dryRun: true });
+  const fresh = files.filter(({ name }) =>
+    results.every(({ file, outcome }) => file !== name || outcome === 'created'),
+  );
+  if (fresh.length > 0) await client.apply(fresh);
+}
+
+/** Waits until the trigger has seen the sample and, if it fired, until its run is recorded. */
+async function sampleDecision(client: PlaybusClient): Promise<TriggerDecision | undefined> {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(50)) {
+    const { decisions } = await client.events.decisions(SAMPLE.id);
+    const decision = decisions.find(({ name }) => name === AUTOMATION);
+    if (decision?.outcome === 'pending') continue;
+    if (!decision?.runId) return decision;
+    if (await client.runs.get(decision.runId).catch(ignore('run_not_found'))) return decision;
+  }
+  throw new Error('The sample event has not started its run after a minute.');
+}
+
+function ignore(code: string): (error: unknown) => void {
+  return (error) => {
+    if (!(error instanceof PlaybusError && error.code === code)) throw error;
+  };
+}

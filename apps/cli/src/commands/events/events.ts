@@ -1,0 +1,128 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { EventView, JsonObject } from '@playbus/contracts';
+import type { Command } from 'commander';
+import { glimpse, localTime, status } from '../../output/format';
+import { print, printJson, printTable } from '../../output/print';
+import { styled } from '../../output/text';
+import { jsonObject, time } from '../arguments';
+import { listCommand } from '../list-command';
+import { type Invocation, serverCommand } from '../server-command';
+import { readEventFile } from './event-file';
+import { EventFollower } from './follow';
+
+const POLL_MS = 300;
+
+interface Filter {
+  type?: string;
+  subject?: string;
+}
+
+interface PublishOptions {
+  id?: string;
+  subject?: string;
+  file?: string;
+}
+
+export function addEventCommands(program: Command): void {
+  const group = program.command('events').description('publish events and read the log');
+
+  serverCommand(
+    group
+      .command('publish')
+      .description('publish an event, or a file of them')
+      .argument('[type]', 'such as order.paid')
+      .argument('[json]', "the event's data, as a JSON object", jsonObject)
+      .option('--id <id>', 'an id that the log already has makes it a duplicate')
+      .option('--subject <id>', 'what the event is about')
+      .option('-f, --file <path>', 'an event, a list of them or JSON Lines; - is standard input'),
+    publish,
+  );
+
+  listCommand<EventView, Filter & { since?: string; until?: string }>(
+    filtered(group.command('list').description('list events, newest first'))
+      .option('--since <time>', 'a date, a time with its offset, or an age such as 2h', time)
+      .option('--until <time>', 'the same; exclusive', time),
+    {
+      plural: 'events',
+      reader:
+        ({ client, options: { type, subject, since, until } }) =>
+        (paging) =>
+          client.events.list({ type, subjectId: subject, since, until, ...paging }),
+      columns: {
+        time: ({ timestamp }) => localTime(timestamp),
+        type: ({ type }) => type,
+        id: ({ id }) => id,
+        data: ({ data }) => glimpse(data, 60),
+      },
+    },
+  );
+
+  serverCommand(
+    filtered(group.command('tail').description('print the last ten events, then each new one')),
+    tail,
+  );
+
+  serverCommand(
+    group.command('why <id>').description('say why each trigger did or did not fire for an event'),
+    async ({ client, answer }, id: string) =>
+      answer(await client.events.decisions(id), ({ decisions }) => {
+        if (decisions.length === 0) return print('No trigger existed when this event was logged.');
+        printTable(decisions, {
+          name: ({ name }) => name,
+          outcome: ({ outcome }) => status(outcome),
+          reason: ({ reason }) => reason,
+          run: ({ runId }) => runId ?? '',
+        });
+      }),
+  );
+}
+
+function filtered(command: Command): Command {
+  return command
+    .option('--type <pattern>', 'a type or a pattern, such as "entity.*"')
+    .option('--subject <id>', 'only events about this');
+}
+
+async function publish(
+  { client, options: { id, subject, file }, answer }: Invocation<PublishOptions>,
+  type?: string,
+  data?: JsonObject,
+): Promise<void> {
+  if (file === undefined ? type === undefined : (type ?? id ?? subject) !== undefined) {
+    throw new Error("Give either an event's type or --file, which holds whole events.");
+  }
+  const given =
+    file === undefined
+      ? ({ id, type, subjectId: subject, data } as JsonObject)
+      : await readEventFile(file);
+  answer(await client.events.publish(given), ({ events }) => {
+    for (const event of events) {
+      print(event.duplicate ? `${event.id} is already in the log.` : `Published ${event.id}.`);
+    }
+  });
+}
+
+async function tail({ client, options }: Invocation<Filter>): Promise<void> {
+  const { type, subject, json } = options;
+  const follower = new EventFollower((query) =>
+    client.events.list({ type, subjectId: subject, ...query }),
+  );
+  for (let events = await follower.latest(10); ; events = await follower.next()) {
+    for (const event of events) {
+      if (json) printJson(event, 0);
+      else printEvent(event);
+    }
+    await sleep(POLL_MS);
+  }
+}
+
+function printEvent({ timestamp, type, id, data }: EventView): void {
+  print(
+    localTime(timestamp),
+    '  ',
+    styled('cyan', type),
+    '  ',
+    styled('dim', id),
+    `  ${glimpse(data)}`,
+  );
+}
