@@ -15,6 +15,9 @@ export { bind, checkFilter, type ClosedFilter, compileFilter } from './filters/b
 export { parseFilter, parseFilterObject } from './filters/filter-object';
 export { type FieldMatch, fieldMatches } from './filters/field-matches';
 export { kindKey } from './kind-key';
+export { filterSql } from './sql/filter-sql';
+export { orderSql } from './sql/order-sql';
+export type { EntityColumns, SqlTarget } from './sql/target';
 export { ParseProblem } from './syntax/parse-problem';
 export { parseExpression, parseTemplate, parseTransform } from './syntax/parse';
 export { type Reference, references, rewritePaths } from './syntax/references';

@@ -2,7 +2,7 @@ import { DEFAULT_LIMITS, storableText } from '@playbus/contracts';
 import P, { type Parser, type Reply } from 'parsimmon';
 import { expression, wholeTemplate, wholeTransform } from './grammar';
 import { ParseProblem, tooDeep } from './parse-problem';
-import { space } from './tokens';
+import { readAt, space } from './tokens';
 import { children, type Expression, literal } from './tree';
 
 const EXPECTED = ['a closing quote', 'the name of a pipe', 'a value', 'a name', 'an index', 'NULL'];
@@ -29,8 +29,7 @@ function parser(rule: Parser<Expression>): (text: string) => Expression | ParseP
   const whole = rule.skip(P.eof);
   return (text: string): Expression | ParseProblem => {
     try {
-      // Not `parse`, which would keep each text that fails for as long as the process lives.
-      const reply = whole._(text, 0) as Reply<Expression>;
+      const reply = readAt(whole, text, 0);
       if (!reply.status) return unexpected(text, reply);
       const tree = reply.value as Expression;
       return nestsDeeper(tree, DEFAULT_LIMITS.nesting) ? tooDeep(0) : tree;

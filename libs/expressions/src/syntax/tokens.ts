@@ -4,7 +4,14 @@ import { numberOf } from '../values/numbers';
 import { ParseProblem, tooDeep } from './parse-problem';
 import { type Expression, literal } from './tree';
 
-// Parsimmon's own `index` keeps every input that it has seen, to count lines.
+/**
+ * Runs a parser as Parsimmon's combinators do. Its `parse` and `index` count lines through a
+ * cache that keeps every input for as long as the process lives.
+ */
+export function readAt<Value>(parser: Parser<Value>, input: string, index: number): Reply<Value> {
+  return (parser as unknown as { _(input: string, index: number): Reply<Value> })._(input, index);
+}
+
 export const offset: Parser<number> = P((_input, index) => P.makeSuccess(index, index));
 
 export const space = P.regexp(/\s*/);
@@ -64,7 +71,7 @@ export function nested<Value>(rule: () => Parser<Value>): Parser<Value> {
     if (depth > DEFAULT_LIMITS.nesting) throw tooDeep(index);
     depth += 1;
     try {
-      return parser._(input, index) as Reply<Value>;
+      return readAt(parser, input, index);
     } finally {
       depth -= 1;
     }
@@ -83,6 +90,6 @@ export function when<Value>(
   const sticky = new RegExp(start.source, `${start.flags}y`);
   return P((input, index): Reply<Value> => {
     sticky.lastIndex = index;
-    return (sticky.test(input) ? rule : otherwise)._(input, index) as Reply<Value>;
+    return readAt(sticky.test(input) ? rule : otherwise, input, index);
   });
 }

@@ -36,12 +36,20 @@ function own(value: Value, key: string): Value {
   return isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 }
 
-function derive(record: JsonObject, name: string, now: number): Value {
-  const derivation = derivationOf(name);
-  if (!derivation) return undefined;
-  if ('changeOf' in derivation) return own(own(record, 'changedAt'), derivation.changeOf);
-  const instant = instantOf(readField(record, derivation.since, now));
-  return instant === undefined ? undefined : Math.floor((now - instant) / derivation.unit);
+function stored(record: JsonObject, name: string): Value {
+  const { id, profileSlug, properties } = record;
+  const isEntity = id !== undefined && profileSlug !== undefined && isJsonObject(properties);
+  if (!isEntity || FIXED_FIELDS.has(name)) return own(record, name);
+  const property = own(properties, name);
+  return property === undefined ? own(record, ALIASES.get(name) ?? name) : property;
+}
+
+/** A field that has a value and no recorded change has had that value from the start. */
+function lastChange(record: JsonObject, name: string): Value {
+  const changedAt = own(record, 'changedAt');
+  if (changedAt === undefined) return undefined;
+  const hasValue = (stored(record, name) ?? null) !== null;
+  return own(changedAt, name) ?? (hasValue ? own(record, 'createdAt') : undefined);
 }
 
 /**
@@ -49,10 +57,12 @@ function derive(record: JsonObject, name: string, now: number): Value {
  * as fields, or any flat object. Its `changedAt` maps each field to the time of its last change.
  */
 export function readField(record: JsonObject, name: string, now: number): Value {
-  const isEntity = typeof record.profileSlug === 'string' && isJsonObject(record.properties);
-  let value = isEntity && !FIXED_FIELDS.has(name) ? own(record.properties, name) : undefined;
-  if (value === undefined) value = own(record, isEntity ? (ALIASES.get(name) ?? name) : name);
-  return value === undefined ? derive(record, name, now) : value;
+  const value = stored(record, name);
+  const derivation = value === undefined && derivationOf(name);
+  if (!derivation) return value;
+  if ('changeOf' in derivation) return lastChange(record, derivation.changeOf);
+  const instant = instantOf(readField(record, derivation.since, now));
+  return instant === undefined ? undefined : Math.floor((now - instant) / derivation.unit);
 }
 
 function step(value: Value, segment: string | number, now: number | undefined): Value {

@@ -5,11 +5,12 @@ import type { Arithmetic } from '../syntax/tree';
 export type Numeric = number | bigint;
 
 /** Text that counts as a number. PostgreSQL reads the same pattern. */
-export const DECIMAL = /^[-+]?[0-9]{1,200}(?:[.][0-9]{1,100})?$/;
+export const DECIMAL = /^[-+]?[0-9]+(?:[.][0-9]+)?$/;
+export const MAX_DECIMAL_LENGTH = 200;
 
 /** Arithmetic takes 0 and magnitudes between these, where no operation can overflow. */
 export const SMALLEST_OPERAND = 1e-100;
-export const LARGEST_OPERAND = 1e100;
+export const LARGEST_OPERAND = 10n ** 100n;
 
 function narrow(value: bigint): Numeric {
   return Number.isSafeInteger(Number(value)) ? Number(value) : value;
@@ -28,12 +29,13 @@ function widen(value: number): Numeric | undefined {
 export function numberOf(value: Json | undefined): Numeric | undefined {
   if (typeof value === 'number') return widen(value);
   if (typeof value === 'bigint') return narrow(value);
-  if (typeof value !== 'string' || !DECIMAL.test(value)) return undefined;
+  if (typeof value !== 'string' || value.length > MAX_DECIMAL_LENGTH) return undefined;
+  if (!DECIMAL.test(value)) return undefined;
   return value.includes('.') ? widen(Number(value)) : narrow(BigInt(value));
 }
 
 export function isOperand(value: Numeric): boolean {
-  const size = Math.abs(Number(value));
+  const size = value < 0 ? -value : value;
   return size === 0 || (size >= SMALLEST_OPERAND && size <= LARGEST_OPERAND);
 }
 
