@@ -16,7 +16,10 @@ export interface Commit extends Origin {
   actionKey?: string;
 }
 
-/** `conflict`: one of the versions, or the action key, is taken. Nothing was written. */
+/**
+ * `conflict`: one of the versions, or the action key, is taken, or a projection's row would break
+ * a foreign key. Nothing was written.
+ */
 export type Appended = 'committed' | 'conflict';
 
 export interface EncodedEvent extends EventKey {

@@ -1,7 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { Consumer } from '@playbus/contracts';
 import { Batcher, type Pending } from '../batcher';
-import { DEADLOCK, errorCode, isOutage, UNIQUE_VIOLATION } from '../database/errors';
+import {
+  DEADLOCK,
+  errorCode,
+  FOREIGN_KEY_VIOLATION,
+  isOutage,
+  UNIQUE_VIOLATION,
+} from '../database/errors';
 import type { KeyedConnection } from '../database/keyed-connection';
 import { encodeDelivery, type Publish } from '../outbox/delivery';
 import type { RowWrites } from '../projections/row-writes';
@@ -68,7 +74,8 @@ export class GroupCommit {
     const [only] = waiting;
     if (only && waiting.length === 1) {
       if (code === DEADLOCK) return this.attempt(waiting);
-      return code === UNIQUE_VIOLATION ? only.resolve('conflict') : only.reject(error);
+      const overtaken = code === UNIQUE_VIOLATION || code === FOREIGN_KEY_VIOLATION;
+      return overtaken ? only.resolve('conflict') : only.reject(error);
     }
     const rest = code === UNIQUE_VIOLATION ? await this.refuseTaken(waiting) : waiting;
     if (rest.length < waiting.length) return this.attempt(rest);

@@ -1,6 +1,7 @@
 import { Unavailable } from '@playbus/contracts';
 
 export const UNIQUE_VIOLATION = '23505';
+export const FOREIGN_KEY_VIOLATION = '23503';
 export const DEADLOCK = '40P01';
 
 // SQLSTATE: connection lost, out of resources, shutting down, I/O error, read-only after a failover.
