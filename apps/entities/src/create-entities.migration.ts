@@ -9,6 +9,11 @@ const RECORD = `
   id text COLLATE "C" NOT NULL,
   PRIMARY KEY (id, workspace_id)`;
 
+/** Keeps a relation or a role from outlasting an entity that is deleted at the same moment. */
+function refersToEntity(column: string): string {
+  return `FOREIGN KEY (${column}, workspace_id) REFERENCES entities.entities (id, workspace_id)`;
+}
+
 function past(table: string): string {
   return `CREATE TABLE entities.past_${table} (
     LIKE entities.${table},
@@ -34,10 +39,46 @@ export class CreateEntities1798880000000 implements MigrationInterface {
       CREATE INDEX entities_by_property ON entities.entities USING gin (properties jsonb_path_ops);
       ${past('entities')};
       CREATE INDEX past_entities_by_kind ON entities.past_entities (workspace_id, kind, ended_at);
+
+      CREATE TABLE entities.relations (
+        ${RECORD},
+        source_entity_id text COLLATE "C" NOT NULL,
+        target_entity_id text COLLATE "C" NOT NULL,
+        type text NOT NULL,
+        metadata jsonb NOT NULL,
+        ${refersToEntity('source_entity_id')},
+        ${refersToEntity('target_entity_id')}
+      );
+      CREATE INDEX relations_by_source
+        ON entities.relations (source_entity_id, workspace_id, target_entity_id);
+      CREATE INDEX relations_by_target ON entities.relations (target_entity_id, workspace_id);
+      ${past('relations')};
+      CREATE INDEX past_relations_by_source ON entities.past_relations (source_entity_id);
+      CREATE INDEX past_relations_by_target ON entities.past_relations (target_entity_id);
+
+      CREATE TABLE entities.facets (
+        ${RECORD},
+        entity_id text COLLATE "C" NOT NULL,
+        context_entity_id text COLLATE "C",
+        kind text COLLATE "C" NOT NULL,
+        slug text NOT NULL,
+        status text NOT NULL,
+        properties jsonb NOT NULL,
+        ${refersToEntity('entity_id')},
+        ${refersToEntity('context_entity_id')}
+      );
+      CREATE INDEX facets_by_entity ON entities.facets (entity_id, workspace_id);
+      CREATE INDEX facets_by_context ON entities.facets (context_entity_id, workspace_id)
+        WHERE context_entity_id IS NOT NULL;
+      ${past('facets')};
+      CREATE INDEX past_facets_by_entity ON entities.past_facets (entity_id);
     `);
   }
 
   async down(runner: QueryRunner): Promise<void> {
-    await runner.query('DROP TABLE entities.entities, entities.past_entities');
+    await runner.query(`
+      DROP TABLE entities.facets, entities.relations, entities.entities,
+        entities.past_facets, entities.past_relations, entities.past_entities
+    `);
   }
 }

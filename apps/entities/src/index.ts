@@ -8,16 +8,27 @@ import { CreateEntities1798880000000 } from './create-entities.migration';
 import { EntityReadsController } from './entities/entity-reads.controller';
 import { EntityWritesController } from './entities/entity-writes.controller';
 import { EntityRow, PastEntityRow, projectEntities } from './entities/entity.table';
+import { FacetRow, PastFacetRow, projectFacets } from './facets/facet.table';
+import { FacetsController } from './facets/facets.controller';
 import { RecordReader } from './records/record-reader';
+import { RelationReadsController } from './relations/relation-reads.controller';
+import { RelationWritesController } from './relations/relation-writes.controller';
+import { PastRelationRow, projectRelations, RelationRow } from './relations/relation.table';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
     {
       name: 'entities',
-      tables: [EntityRow, PastEntityRow],
+      tables: [EntityRow, PastEntityRow, RelationRow, PastRelationRow, FacetRow, PastFacetRow],
       migrations: [CreateEntities1798880000000],
-      projections: [projectEntities],
-      controllers: [EntityWritesController, EntityReadsController],
+      projections: [projectEntities, projectRelations, projectFacets],
+      controllers: [
+        EntityWritesController,
+        EntityReadsController,
+        RelationWritesController,
+        RelationReadsController,
+        FacetsController,
+      ],
       providers: [RecordReader],
     },
     settings,

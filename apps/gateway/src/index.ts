@@ -16,10 +16,13 @@ import { serveOpenApi } from './edge/openapi';
 import { Principals } from './edge/principals';
 import { Services } from './edge/services';
 import { EntitiesController } from './entities/entities.controller';
+import { FacetsController } from './entities/facets.controller';
+import { RelationsController } from './entities/relations.controller';
 import { DeadLettersController } from './events/dead-letters.controller';
 import { EventsController } from './events/events.controller';
 import { CreateIdempotencyKeys1798880000000 } from './idempotency/create-idempotency-keys.migration';
 import { IdempotencyKeys } from './idempotency/idempotency-keys';
+import { ChannelsController } from './notifications/channels.controller';
 import { NotificationsController } from './notifications/notifications.controller';
 import { LaunchController } from './runs/launch.controller';
 import { RunsController } from './runs/runs.controller';
@@ -43,7 +46,10 @@ export function start(
         RunsController,
         SessionsController,
         EntitiesController,
+        RelationsController,
+        FacetsController,
         NotificationsController,
+        ChannelsController,
         DeadLettersController,
         ActionsController,
         WorkspacesController,

@@ -4,6 +4,8 @@ import {
   type StartOptions,
   startService,
 } from '@playbus/service';
+import { ChannelMessageRow, projectChannelMessages } from './channels/channel-message.table';
+import { ChannelsController } from './channels/channels.controller';
 import { CreateNotifications1798880000000 } from './create-notifications.migration';
 import { InboxController } from './inbox/inbox.controller';
 import { NotificationRow, projectNotifications } from './inbox/notification.table';
@@ -12,10 +14,10 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
   return startService(
     {
       name: 'notifications',
-      tables: [NotificationRow],
+      tables: [NotificationRow, ChannelMessageRow],
       migrations: [CreateNotifications1798880000000],
-      projections: [projectNotifications],
-      controllers: [InboxController],
+      projections: [projectNotifications, projectChannelMessages],
+      controllers: [InboxController, ChannelsController],
       providers: [],
     },
     settings,

@@ -9,6 +9,7 @@ export * from './messages/execution';
 export * from './messages/governance';
 export * from './messages/identity';
 export * from './messages/notifications';
+export * from './messages/relations';
 export * from './messages/runs';
 export * from './messages/triggering';
 export * from './problem';

@@ -16,6 +16,7 @@ import { Settings } from '@playbus/service';
 import { nextClaim } from '../records/claim';
 import { type Head, loadHead, stateIn, streamOf, type Transition } from '../records/record';
 import { RecordReader } from '../records/record-reader';
+import { endDependants } from './dependants';
 import { duplicatesOf } from './duplicates';
 import { decideCreate, decideUpdate, entityDeleted } from './entity';
 
@@ -82,7 +83,9 @@ export class EntityWritesController {
       decide: async () => {
         const { state } = await this.load(workspaceId, id);
         if (!state) return notFound('entity', id);
-        return { events: [entityDeleted(state)], result: { id } };
+        const ended = await endDependants(this.records, workspaceId, id);
+        if (ended instanceof Refusal) return ended;
+        return { events: [entityDeleted(state), ...ended], result: { id } };
       },
       recall: () => ({ id }),
     });

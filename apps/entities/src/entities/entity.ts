@@ -27,6 +27,10 @@ function check({ title, description, properties }: Entity, limits: Limits): Refu
   return checkContent('entity', { title, description, properties }, limits);
 }
 
+function stamp(fields: string[], time: string): Record<string, string> {
+  return Object.fromEntries(fields.map((field) => [field, time]));
+}
+
 export function decideCreate(
   head: Head<Entity>,
   { workspaceId, actor, key, args }: Action<NewEntity>,
@@ -48,7 +52,10 @@ export function decideCreate(
     title,
     description: description || null,
     properties,
-    changedAt: {},
+    changedAt: stamp(
+      ['title', ...(description ? ['description'] : []), ...Object.keys(properties)],
+      time,
+    ),
     userId: actor.userId ?? null,
     version: head.version + 1,
     createdAt: time,
@@ -86,7 +93,7 @@ export function decideUpdate(
   const updatedAt = notBefore(before, time);
   const changedAt = {
     ...before.changedAt,
-    ...Object.fromEntries(changedFields.map((field) => [field, updatedAt])),
+    ...stamp(changedFields, updatedAt),
   };
   // Else an entity whose properties come and go would grow without limit.
   for (const name of change.removeProperties ?? []) {

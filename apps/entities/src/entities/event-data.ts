@@ -1,22 +1,31 @@
 import { type Entity, type Json, type JsonObject, sameJson } from '@playbus/contracts';
 
-const RESERVED = ['profileSlug', 'title', 'changedKeys', 'changed', 'previous', 'properties'];
+// With a `properties` key, expressions would take the data for an entity and look for fields there.
+const RESERVED = [
+  'profileSlug',
+  'title',
+  'changedKeys',
+  'changed',
+  'previous',
+  'properties',
+  'shadowed',
+];
 
-/** Properties lie flat, except that one whose name the event needs goes under `properties`. */
+/** Properties lie flat, except that one whose name the event needs goes under `shadowed`. */
 export function flatten({ profileSlug, title, description, properties }: Entity): JsonObject {
   const isReserved = ([name]: [string, Json]): boolean =>
     RESERVED.includes(name) || (name === 'description' && description !== null);
   const entries = Object.entries(properties);
-  const displaced = entries.filter(isReserved);
+  const shadowed = entries.filter(isReserved);
   return {
     profileSlug,
     title,
     ...(description !== null && { description }),
-    ...(displaced.length === 0
+    ...(shadowed.length === 0
       ? properties
       : {
           ...Object.fromEntries(entries.filter((entry) => !isReserved(entry))),
-          properties: Object.fromEntries(displaced),
+          shadowed: Object.fromEntries(shadowed),
         }),
   };
 }
@@ -48,14 +57,14 @@ function difference(before: JsonObject, after: JsonObject): Difference {
 /** The whole new state, and for each changed field the same path under `changed` and `previous`. */
 export function updateData(before: Entity, after: Entity): JsonObject {
   const state = flatten(after);
-  const { properties: displacedBefore = {}, ...flatBefore } = flatten(before);
-  const { properties: displacedAfter = {}, ...flatAfter } = state;
+  const { shadowed: shadowedBefore = {}, ...flatBefore } = flatten(before);
+  const { shadowed: shadowedAfter = {}, ...flatAfter } = state;
   const { changedKeys, changed, previous } = difference(flatBefore, flatAfter);
-  const displaced = difference(displacedBefore as JsonObject, displacedAfter as JsonObject);
-  if (displaced.changedKeys.length > 0) {
-    changedKeys.push(...displaced.changedKeys.map((name) => `properties.${name}`));
-    changed.properties = displaced.changed;
-    previous.properties = displaced.previous;
+  const shadowed = difference(shadowedBefore as JsonObject, shadowedAfter as JsonObject);
+  if (shadowed.changedKeys.length > 0) {
+    changedKeys.push(...shadowed.changedKeys.map((name) => `shadowed.${name}`));
+    changed.shadowed = shadowed.changed;
+    previous.shadowed = shadowed.previous;
   }
   return { ...state, changedKeys, changed, previous };
 }

@@ -87,7 +87,7 @@ export class RecordReader {
     );
   }
 
-  private async count(selection: Selection): Promise<number> {
+  async count(selection: Selection): Promise<number> {
     const parameters = new Parameters();
     const [{ total }] = await this.database.query<[{ total: number }]>(
       `SELECT count(*) AS total ${matching(selection, parameters)}`,

@@ -13,9 +13,10 @@ import {
   type PageRequest,
   Refusal,
 } from '@playbus/contracts';
-import { EventLog, readPage } from '@playbus/event-store';
+import { EventLog } from '@playbus/event-store';
+import { Settings } from '@playbus/service';
 import { DataSource, IsNull } from 'typeorm';
-import { checkSize } from '../check-size';
+import { checkSize, readSizedPage } from '../sizes';
 import { decideMarkRead, decideNotify, streamOf } from './notification';
 import { NotificationRow, toNotification } from './notification.table';
 
@@ -25,6 +26,7 @@ export class InboxController {
     private readonly log: EventLog,
     private readonly database: DataSource,
     private readonly bus: Bus,
+    private readonly settings: Settings,
   ) {}
 
   @Answers(notifyUser)
@@ -32,7 +34,9 @@ export class InboxController {
     const sent = await this.log.perform<Notification, Notification>(action, {
       contends: streamOf(action.key),
       decide: async (time) => {
-        const userId = checkSize('notification', action.args) ?? (await this.recipient(action));
+        const userId =
+          checkSize('notification', action.args, this.settings.limits) ??
+          (await this.recipient(action));
         return userId instanceof Refusal ? userId : decideNotify(action, userId, time);
       },
       recall: ({ detail }) => detail,
@@ -63,7 +67,7 @@ export class InboxController {
     const query = this.database
       .createQueryBuilder(NotificationRow, 'notification')
       .where({ workspaceId, userId, ...(unread && { readAt: IsNull() }) });
-    return readPage(query, page, toNotification);
+    return readSizedPage(query, page, this.settings.limits, toNotification);
   }
 
   private async recipient({

@@ -1,6 +1,7 @@
 import type { Notification } from '@playbus/contracts';
 import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { sizeOf } from '../sizes';
 import { CREATED, READ } from './notification';
 
 @Entity('notifications')
@@ -13,13 +14,18 @@ export class NotificationRow {
   @Column('text') link!: string | null;
   @Column('text') entityId!: string | null;
   @Column('text') runId!: string | null;
+  @Column('integer') bytes!: number;
   @Column('timestamptz') readAt!: Date | null;
   @Column('timestamptz') createdAt!: Date;
 }
 
 export function projectNotifications({ type, workspaceId, detail }: ProjectedEvent): Change[] {
   const notification = detail as Notification;
-  if (type === CREATED) return [insertRow(NotificationRow, { ...notification, workspaceId })];
+  if (type === CREATED) {
+    return [
+      insertRow(NotificationRow, { ...notification, workspaceId, bytes: sizeOf(notification) }),
+    ];
+  }
   if (type !== READ) return [];
   const { id, readAt } = notification;
   return [updateRow(NotificationRow, { id, workspaceId, readAt })];

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../json';
 import { defineRequest, defineVerb, type Page, type PageRequest } from '../request';
 
 export interface NewNotification {
@@ -39,3 +40,20 @@ export const markNotificationRead = defineVerb<{ id: string }, Notification>(
   'notification.mark_read',
   'notify',
 );
+
+export interface ChannelMessage {
+  id: string;
+  channelId: string;
+  content: string;
+  metadata: JsonObject;
+  /** In whose name it was posted. */
+  userId: string | null;
+  runId: string | null;
+  createdAt: string;
+}
+
+/** `userId` is the reader, who is refused another user's personal channel. */
+export const listChannelMessages = defineRequest<
+  PageRequest & { channelId: string; userId: string },
+  Page<ChannelMessage>
+>('notifications', 'channel_message.list');

@@ -68,6 +68,8 @@ export const queryRelated = defineVerb<RelatedQuery, { entities: Entity[]; relat
 export interface NewFacet {
   entityId: string;
   slug: string;
+  /** Defaults to `active`. */
+  status?: string;
   properties?: JsonObject;
   contextEntityId?: string;
 }

@@ -1,0 +1,29 @@
+import type { ChannelMessage, JsonObject } from '@playbus/contracts';
+import { type Change, insertRow, type ProjectedEvent } from '@playbus/event-store';
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import { sizeOf } from '../sizes';
+import { POSTED } from './channel-message';
+
+@Entity('channel_messages')
+export class ChannelMessageRow {
+  @PrimaryColumn('uuid') id!: string;
+  @PrimaryColumn('uuid') workspaceId!: string;
+  @Column('text') channelId!: string;
+  @Column('text') content!: string;
+  @Column('json') metadata!: JsonObject;
+  @Column('text') userId!: string | null;
+  @Column('text') runId!: string | null;
+  @Column('integer') bytes!: number;
+  @Column('timestamptz') createdAt!: Date;
+}
+
+export function projectChannelMessages({ type, workspaceId, detail }: ProjectedEvent): Change[] {
+  if (type !== POSTED) return [];
+  const message = detail as ChannelMessage;
+  return [insertRow(ChannelMessageRow, { ...message, workspaceId, bytes: sizeOf(message) })];
+}
+
+export function toChannelMessage(row: ChannelMessageRow): ChannelMessage {
+  const { id, channelId, content, metadata, userId, runId, createdAt } = row;
+  return { id, channelId, content, metadata, userId, runId, createdAt: createdAt.toISOString() };
+}
