@@ -1,9 +1,10 @@
 import type { Json } from '@playbus/contracts';
+import { references } from '../syntax/references';
 import type { Expression, Node } from '../syntax/tree';
 import { equal, memberTest, order } from '../values/compare';
 import { likeTest, MAX_PATTERN_LENGTH } from '../values/like';
 import { EvaluationFailure, nameOf } from './failure';
-import type { Closure } from './scope';
+import type { Closure, Scope } from './scope';
 
 type Value = Json | undefined;
 type Test = (value: Value) => boolean;
@@ -21,19 +22,27 @@ function patternTest(pattern: Value, node: Expression): Test {
   return (value) => typeof value === 'string' && matches(value);
 }
 
-/** Prepares the right side again only when it changes: a `filter:` asks once for every item. */
-function prepared(left: Closure, right: Closure, prepare: (value: Value) => Test): Closure {
-  const forLists = new WeakMap<Json[], Test>();
-  let last: { value: Value; test: Test } | undefined;
+/** Prepares the right side, `node`, as seldom as it can: a `filter:` asks once for every item. */
+function prepared(
+  node: Expression,
+  left: Closure,
+  right: Closure,
+  prepare: (value: Value) => Test,
+): Closure {
+  if (node.kind === 'literal') {
+    let test: Test | undefined;
+    return (scope, item) => (test ??= prepare(node.value))(left(scope, item));
+  }
+  if (references(node).some(({ path }) => path[0] === 'item')) {
+    return (scope, item) => prepare(right(scope, item))(left(scope, item));
+  }
+  // Within one pass of a pipe, nothing but `item` changes.
+  const tests = new WeakMap<Scope, Test>();
   return (scope, item) => {
-    const value = right(scope, item);
-    if (Array.isArray(value)) {
-      const test = forLists.get(value) ?? prepare(value);
-      forLists.set(value, test);
-      return test(left(scope, item));
-    }
-    if (!last || last.value !== value) last = { value, test: prepare(value) };
-    return last.test(left(scope, item));
+    if (item === undefined) return prepare(right(scope))(left(scope));
+    const test = tests.get(scope) ?? prepare(right(scope));
+    tests.set(scope, test);
+    return test(left(scope, item));
   };
 }
 
@@ -50,8 +59,8 @@ export function compileComparison(node: Node<'compare'>, left: Closure, right: C
     case '>=':
       return (scope, item) => order(left(scope, item), right(scope, item)) >= 0;
     case 'in':
-      return prepared(left, right, memberTest);
+      return prepared(node.right, left, right, memberTest);
     case 'like':
-      return prepared(left, right, (pattern) => patternTest(pattern, node.right));
+      return prepared(node.right, left, right, (pattern) => patternTest(pattern, node.right));
   }
 }

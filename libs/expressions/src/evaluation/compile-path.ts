@@ -18,7 +18,8 @@ export function versionedField([name, field, ...rest]: Path): Path | undefined {
 export function compilePath(path: Path, role: Role, hasItem: boolean): Closure {
   const [name] = path;
   if (hasItem && name === 'item') return (scope, item) => walk(item, path, 1, scope.now);
-  const fromScope = (scope: Scope): Json | undefined => walk(scope.lookup(name), path, 1, scope.now);
+  const fromScope = (scope: Scope): Json | undefined =>
+    walk(scope.lookup(name), path, 1, scope.now);
   const field = versionedField(path);
   if (field) {
     return (scope) => {

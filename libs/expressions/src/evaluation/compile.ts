@@ -98,7 +98,11 @@ function pipeFunction(
     const apply = PIPES.get(name)?.apply;
     if (!apply) throw new Error(`The parser let the unknown pipe "${name}" through.`);
     const values = args.map((argument) => required(argument, context));
-    return (input, scope, item) => apply(input, values.map((value) => value(scope, item)));
+    return (input, scope, item) =>
+      apply(
+        input,
+        values.map((value) => value(scope, item)),
+      );
   }
   const body = args[0] as Expression;
   const perItem = { ...context, hasItem: true };
@@ -108,8 +112,11 @@ function pipeFunction(
     : (name === 'map' ? required : compile)(body, perItem);
   return (input, scope) => {
     if (!Array.isArray(input)) return new Needs('a list');
-    if (name === 'map') return input.map((item) => each(scope, item) as Json);
-    return input.filter((item) => isTruthy(each(scope, item)));
+    // A scope of its own marks this pass, for comparisons that prepare their right side once.
+    const { now, record, old } = scope;
+    const pass: Scope = { lookup: (root) => scope.lookup(root), now, record, old };
+    if (name === 'map') return input.map((item) => each(pass, item) as Json);
+    return input.filter((item) => isTruthy(each(pass, item)));
   };
 }
 

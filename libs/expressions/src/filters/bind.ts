@@ -33,13 +33,27 @@ function fault(node: Expression): string | undefined {
   return undefined;
 }
 
-/** What a condition may hold but a query's filter may not. */
-export function checkFilter(tree: Expression): ParseProblem[] {
+function faults(tree: Expression): ParseProblem[] {
   if (tree.kind === 'placeholder') return [];
   const message = fault(tree);
-  if (!message) return children(tree).flatMap(checkFilter);
+  if (!message) return children(tree).flatMap(faults);
   const offset = 'offset' in tree ? tree.offset : (references(tree)[0]?.offset ?? 0);
   return [new ParseProblem('bad_filter', message, offset)];
+}
+
+// Keeps a statement well within PostgreSQL's 65,535 parameters. A list of values is one term.
+const MAX_TERMS = 5000;
+
+function terms(node: Expression): number {
+  if (node.kind === 'path') return node.path.length;
+  return children(node).reduce((count, child) => count + terms(child), 1);
+}
+
+/** What a condition may hold but a query's filter may not. */
+export function checkFilter(tree: Expression): ParseProblem[] {
+  if (terms(tree) <= MAX_TERMS) return faults(tree);
+  const message = `The filter has more than ${MAX_TERMS} names, values and operators, which is the limit.`;
+  return [new ParseProblem('bad_filter', message, 0, 'Match many values with IN and a list.')];
 }
 
 function readsRecord(node: Expression, scope: Scope, role: Role): boolean {

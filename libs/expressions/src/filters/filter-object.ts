@@ -81,7 +81,10 @@ export function parseFilterObject(filter: JsonObject): ParsedValue {
 
 /** A query's filter, as text or as an object, checked for what a query cannot do. */
 export function parseFilter(filter: string | JsonObject): ParsedValue {
-  if (typeof filter !== 'string') return parseFilterObject(filter);
+  if (typeof filter !== 'string') {
+    const { tree, problems } = parseFilterObject(filter);
+    return { tree, problems: [...problems, ...checkFilter(tree)] };
+  }
   const tree = parseExpression(filter);
   if (tree instanceof ParseProblem) return { tree: literal(false), problems: [tree] };
   return { tree, problems: checkFilter(tree) };

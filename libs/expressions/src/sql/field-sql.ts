@@ -68,7 +68,9 @@ function walk(json: string, [segment, ...rest]: Segment[], target: SqlTarget): s
   if (segment === undefined) return json;
   if (segment !== EACH) return walk(step(json, segment, target), rest, target);
   const found = walk('element.item', rest, target);
-  const results = rest.includes(EACH) ? `jsonb_array_elements(${found})` : `unnest(ARRAY[${found}])`;
+  const results = rest.includes(EACH)
+    ? `jsonb_array_elements(${found})`
+    : `unnest(ARRAY[${found}])`;
   return reusing(
     json,
     (value) => `CASE WHEN jsonb_typeof(${value}) = 'array' THEN (

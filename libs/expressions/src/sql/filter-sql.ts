@@ -79,7 +79,8 @@ function amongConstants(node: Expression, values: Json[], query: Query): string 
 
 function matchSql(operator: '=' | 'in', node: Node<'compare'>, query: Query): string {
   // Both operators are symmetric, so a constant can always go on the right.
-  const [left, right] = node.left.kind === 'literal' ? [node.right, node.left] : [node.left, node.right];
+  const [left, right] =
+    node.left.kind === 'literal' ? [node.right, node.left] : [node.left, node.right];
   if (right.kind === 'literal') {
     const values = operator === 'in' && Array.isArray(right.value) ? right.value : [right.value];
     const indexed = left.kind === 'path' && indexedSql(left.path, operator, values, query);

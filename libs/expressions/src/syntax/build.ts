@@ -79,6 +79,10 @@ export function comparison(
 
 function positiveTest(word: string, left: Expression, right: Expression): Expression {
   if (word.endsWith('like')) return compare('like', left, right);
+  // Synap's conditions have no other way to ask whether a value is there.
+  if (word.length === 3 && word.endsWith('==') && right.kind === 'literal' && right.value === '') {
+    return compare('in', left, literal(['', null]));
+  }
   if (!word.includes('in')) return compare('=', left, right);
   const isOneValue = right.kind === 'literal' && !Array.isArray(right.value);
   return compare('in', left, isOneValue ? list([right]) : right);

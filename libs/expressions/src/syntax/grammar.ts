@@ -1,3 +1,4 @@
+import { storableText } from '@playbus/contracts';
 import P, { type Parser } from 'parsimmon';
 import { arithmetic, comparison, named, negative, piped, pipeCall, template } from './build';
 import type { Pipe } from './build';
@@ -15,7 +16,9 @@ const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', '%': '\\%',
 export const expression: Rule = nested(() => withPipes);
 
 function enclosed(open: string, close: string): Rule {
-  return symbol(open).then(expression).skip(P.string(close).desc(`"${close}"`));
+  return symbol(open)
+    .then(expression)
+    .skip(P.string(close).desc(`"${close}"`));
 }
 
 const placeholder: Rule = when(/\$/, enclosed('${', '}'), enclosed('{{', '}}')).map((inner) => ({
@@ -46,15 +49,16 @@ const quoted: Rule = when(/'/, quotedBy("'"), quotedBy('"'));
 
 const quotedKey: Parser<string> = P.regexp(/'(?:[^'\\]|\\[^])*'|"(?:[^"\\]|\\[^])*"/)
   .desc('a quoted name')
-  .map((text) => text.slice(1, -1).replace(/\\([^])/g, '$1'))
+  .map((text) => storableText(text.slice(1, -1).replace(/\\([^])/g, '$1')))
   .skip(space);
 
 const segment: Parser<Segment> = P.alt<Segment>(
   P.string('.').then(memberName.map((member) => dottedPath(`.${member}`)[1] ?? member)),
-  P.alt<Segment>(symbol('*').result(EACH), token(/\d{1,9}/, 'an index').map(Number), quotedKey).wrap(
-    symbol('['),
-    P.string(']').desc('"]"'),
-  ),
+  P.alt<Segment>(
+    symbol('*').result(EACH),
+    token(/\d{1,9}/, 'an index').map(Number),
+    quotedKey,
+  ).wrap(symbol('['), P.string(']').desc('"]"')),
 );
 
 const changed: Rule = P.seqMap(
@@ -113,7 +117,7 @@ function logic(value: Rule): Rule {
   ).map((found) => junction('or', found));
 }
 
-// The argument of `filter:` or `map:` ends at the next bar, so pipes in it need parentheses.
+// The argument of `filter:` ends at the next bar, so pipes in it need parentheses.
 const withoutPipes: Rule = nested(() => logic(sum));
 
 function trimmed(parts: Expression[]): Expression {
@@ -122,10 +126,8 @@ function trimmed(parts: Expression[]): Expression {
   return template([...parts.slice(0, -1), literal(last.value.trimEnd())]);
 }
 
-/** `mapEnd` is where the unquoted template of a `map:` stops. */
-function pipes(mapEnd: string): Parser<Pipe[]> {
-  const isTemplate = new RegExp(`(?!['"])(?:(?!${mapEnd})[^])*?${OPENING}`);
-  const mapping = when(isTemplate, textUntil(mapEnd).map(trimmed), withoutPipes);
+/** `mapping` reads the argument of `map:`. */
+function pipes(mapping: Rule): Parser<Pipe[]> {
   const argumentsOf = (pipe: string): Parser<Expression[]> => {
     if (pipe === 'filter') return withoutPipes.times(1);
     return pipe === 'map' ? mapping.times(1) : P.sepBy1(operand, symbol(','));
@@ -135,16 +137,20 @@ function pipes(mapEnd: string): Parser<Pipe[]> {
       pipeCall(start, pipe, args),
     ),
   );
-  return token(/\|(?!\|)/, 'an operator').then(call).many();
+  return token(/\|(?!\|)/, 'an operator')
+    .then(call)
+    .many();
 }
 
-const withPipes: Rule = logic(P.seqMap(sum, pipes(String.raw`\||\}\}`), piped));
+const withPipes: Rule = logic(P.seqMap(sum, pipes(sum), piped));
 
 export const wholeTemplate: Rule = textUntil('$').map(template);
 
+const UNQUOTED_TEMPLATE = new RegExp(`(?!['"])[^|]*?${OPENING}`);
+
 export const wholeTransform: Rule = P.seqMap(
   textUntil(String.raw`\s\|\s|(?<=\}\})\s?\|`).skip(space),
-  pipes(String.raw`\|`),
+  pipes(when(UNQUOTED_TEMPLATE, textUntil(String.raw`\|`).map(trimmed), sum)),
   (parts, calls) => {
     const input = trimmed(parts);
     // Out of its braces, so that a `default` further on can still cover a missing value.

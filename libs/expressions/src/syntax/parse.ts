@@ -51,7 +51,7 @@ export function parseExpression(text: string): Expression | ParseProblem {
 
 /** Text with placeholders. Gives a `literal`, a lone `placeholder`, or `text`. */
 export function parseTemplate(text: string): Expression | ParseProblem {
-  return /\{\{|\$\{/.test(text) ? readTemplate(text) : literal(text);
+  return /\{\{|\$\{/.test(text) ? readTemplate(text) : literal(storableText(text));
 }
 
 /** A template with pipes after it: `{{ steps.find.rows }} | filter:item.open | slice:3`. */

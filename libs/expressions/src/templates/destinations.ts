@@ -98,5 +98,6 @@ export function escapers(template: Expression, destination: Destination): Escape
 export function looksLikeJson(template: Expression): boolean {
   const outline = partsOf(template).map((part) => (part.kind === 'literal' ? wordsOf(part) : '0'));
   const text = outline.join('').trim();
-  return /^\{\s*["}0]/.test(text) ? text.endsWith('}') : /^\[\s*[-"[\]{\dtfn][^]*(?<=\])$/.test(text);
+  if (/^\{\s*["}0]/.test(text)) return text.endsWith('}');
+  return /^\[\s*(?:["[\]{]|(?:-?[\d.]+|true|false|null)\s*[,\]])/.test(text) && text.endsWith(']');
 }

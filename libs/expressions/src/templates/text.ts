@@ -18,7 +18,10 @@ function segmentCheck(template: Expression): (texts: string[]) => void {
     for (const [index, part] of inPath) {
       if (!LEAVES_ITS_PLACE.test(texts[index] ?? '')) continue;
       const before = texts.slice(0, index).join('').split(/[/\\]/).at(-1);
-      const [after] = texts.slice(index).join('').split(/[/\\?#]/, 1);
+      const [after] = texts
+        .slice(index)
+        .join('')
+        .split(/[/\\?#]/, 1);
       if (LEAVES_ITS_PLACE.test(`${before}${after}`.trimEnd())) {
         throw unsafe(part, 'would make a segment of the URL\'s path empty, "." or ".."');
       }

@@ -21,7 +21,7 @@ export function equalityKey(value: Value): string {
 export function equal(left: Value, right: Value): boolean {
   if ((left ?? null) === (right ?? null)) return true;
   if (isNumber(left)) return isNumber(right) && numberOf(left) === numberOf(right);
-  if (typeof left !== 'object' || typeof right !== 'object') return false;
+  if (!left || !right || typeof left !== 'object' || typeof right !== 'object') return false;
   return equalityKey(left) === equalityKey(right);
 }
 
