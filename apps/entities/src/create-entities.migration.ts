@@ -29,13 +29,14 @@ export class CreateEntities1798880000000 implements MigrationInterface {
         ${RECORD},
         kind text COLLATE "C" NOT NULL,
         profile_slug text NOT NULL,
-        title text NOT NULL,
+        title text COLLATE "C" NOT NULL,
         description text,
         user_id text,
         changed_at jsonb NOT NULL,
         properties jsonb NOT NULL
       );
       CREATE INDEX entities_by_kind ON entities.entities (workspace_id, kind, created_at, id);
+      CREATE INDEX entities_by_title ON entities.entities (title);
       CREATE INDEX entities_by_property ON entities.entities USING gin (properties jsonb_path_ops);
       ${past('entities')};
       CREATE INDEX past_entities_by_kind ON entities.past_entities (workspace_id, kind, ended_at);

@@ -1,29 +1,37 @@
 import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import {
+  type Action,
   type AsOf,
   type ById,
   type Entity,
   type EntityFilter,
+  type EntityQuery,
   type EntityRevision,
+  type Facet,
   findEntity,
   type InWorkspace,
   listEntities,
   listEntityHistory,
   listKinds,
+  lookUpEntity,
   notFound,
   type Page,
   type PageRequest,
-  type Refusal,
+  queryEntities,
+  Refusal,
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { kindKey } from '@playbus/expressions';
+import type { ClosedFilter } from '@playbus/expressions';
 import { Settings } from '@playbus/service';
 import { DataSource } from 'typeorm';
+import type { FacetState } from '../facets/facet';
+import { selectFacets } from '../facets/facet.table';
 import { RecordReader } from '../records/record-reader';
-import { ENTITIES } from './entity.table';
 import { readHistory } from './history';
 import { readKinds } from './kinds';
+import { readFilter } from './read-filter';
+import { selectEntities, selectEntity } from './select-entities';
 
 @Controller()
 export class EntityReadsController {
@@ -35,28 +43,46 @@ export class EntityReadsController {
   ) {}
 
   @Answers(findEntity)
-  async find({ workspaceId, id, asOf }: ById & AsOf): Promise<Entity | Refusal> {
-    const entity = await this.records.first<Entity>({
-      from: ENTITIES,
-      workspaceId,
-      asOf,
-      where: ({ bind }) => [`record.id = ${bind(id)}`],
-    });
-    return entity ?? notFound('entity', id);
+  async find(request: ById & AsOf): Promise<Entity | Refusal> {
+    const { id } = request;
+    return (await this.records.first<Entity>(selectEntity(request, id))) ?? notFound('entity', id);
+  }
+
+  @Answers(lookUpEntity)
+  async lookUp({
+    workspaceId,
+    args: { id },
+  }: Action<{ id: string }>): Promise<(Entity & { facets: Facet[] }) | Refusal> {
+    const [entity, facets] = await Promise.all([
+      this.find({ workspaceId, id }),
+      this.records.all<FacetState>({ ...selectFacets({ workspaceId }, id), oldestFirst: true }),
+    ]);
+    if (entity instanceof Refusal) return entity;
+    return facets instanceof Refusal ? facets : { ...entity, facets };
   }
 
   @Answers(listEntities)
-  list(request: PageRequest & EntityFilter): Promise<Page<Entity> | Refusal> {
-    const { workspaceId, asOf, profileSlug } = request;
-    return this.records.page(
-      {
-        from: ENTITIES,
-        workspaceId,
-        asOf,
-        where: ({ bind }) => (profileSlug ? [`record.kind = ${bind(kindKey(profileSlug))}`] : []),
-      },
-      request,
-    );
+  async list(request: PageRequest & EntityFilter): Promise<Page<Entity> | Refusal> {
+    const { workspaceId, asOf, profileSlug: kind, q: text } = request;
+    const now = asOf ? Date.parse(asOf) : Date.now();
+    const filter = request.filter === undefined ? undefined : readFilter(request.filter, now);
+    if (filter instanceof Refusal) return filter;
+    return this.records.page(selectEntities({ workspaceId, asOf, kind, filter, text }), request);
+  }
+
+  @Answers(queryEntities)
+  async query({
+    workspaceId,
+    args: { kind, filter, sort, limit },
+  }: Action<EntityQuery>): Promise<{ entities: Entity[] } | Refusal> {
+    const selection = selectEntities({
+      workspaceId,
+      kind,
+      filter: filter as unknown as ClosedFilter | undefined,
+      sort,
+    });
+    const entities = await this.records.all<Entity>({ ...selection, oldestFirst: true }, limit);
+    return entities instanceof Refusal ? entities : { entities };
   }
 
   @Answers(listEntityHistory)

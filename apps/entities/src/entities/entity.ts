@@ -14,7 +14,8 @@ import { checkContent, checkName } from '../records/checks';
 import { type Head, notBefore, recordEvent } from '../records/record';
 import { differingKeys, flatten, updateData } from './event-data';
 
-const MAX_TITLE = 2000;
+/** Titles are indexed, and an index entry holds some 2,700 bytes. */
+const MAX_TITLE = 800;
 
 function check({ title, description, properties }: Entity, limits: Limits): Refusal | undefined {
   if (title.trim() === '' || title.length > MAX_TITLE) {
@@ -25,10 +26,6 @@ function check({ title, description, properties }: Entity, limits: Limits): Refu
     );
   }
   return checkContent('entity', { title, description, properties }, limits);
-}
-
-function stamp(fields: string[], time: string): Record<string, string> {
-  return Object.fromEntries(fields.map((field) => [field, time]));
 }
 
 export function decideCreate(
@@ -52,10 +49,7 @@ export function decideCreate(
     title,
     description: description || null,
     properties,
-    changedAt: stamp(
-      ['title', ...(description ? ['description'] : []), ...Object.keys(properties)],
-      time,
-    ),
+    changedAt: {},
     userId: actor.userId ?? null,
     version: head.version + 1,
     createdAt: time,
@@ -93,7 +87,7 @@ export function decideUpdate(
   const updatedAt = notBefore(before, time);
   const changedAt = {
     ...before.changedAt,
-    ...stamp(changedFields, updatedAt),
+    ...Object.fromEntries(changedFields.map((field) => [field, updatedAt])),
   };
   // Else an entity whose properties come and go would grow without limit.
   for (const name of change.removeProperties ?? []) {

@@ -1,6 +1,6 @@
 import { type AsOf, type InWorkspace, notFound, Refusal } from '@playbus/contracts';
 import type { RecordReader } from '../records/record-reader';
-import { ENTITIES } from './entity.table';
+import { selectEntity } from './select-entities';
 
 /**
  * Refuses the first of the fields that names no entity. If one is deleted after this look, the
@@ -8,20 +8,12 @@ import { ENTITIES } from './entity.table';
  */
 export async function checkEntitiesExist(
   records: RecordReader,
-  { workspaceId, asOf }: InWorkspace & AsOf,
+  scope: InWorkspace & AsOf,
   fields: Record<string, string | undefined>,
 ): Promise<Refusal | undefined> {
   for (const [path, id] of Object.entries(fields)) {
     if (id === undefined) continue;
-    if (
-      await records.count({
-        from: ENTITIES,
-        workspaceId,
-        asOf,
-        where: ({ bind }) => [`record.id = ${bind(id)}`],
-      })
-    )
-      continue;
+    if (await records.count(selectEntity(scope, id))) continue;
     const { kind, code, message } = notFound('entity', id);
     return new Refusal(kind, code, `${path}: ${message}`, [
       { severity: 'error', code, message, path },

@@ -17,8 +17,9 @@ export interface Selection extends InWorkspace, AsOf {
   from: Stored;
   /** Conditions that must all hold. */
   where(parameters: Parameters): string[];
-  /** Keys that sort ahead of the default order, which is newest first. */
+  /** Keys that sort ahead of age. */
   orderBy?(parameters: Parameters): string[];
+  oldestFirst?: boolean;
 }
 
 interface Slice<State> {
@@ -99,10 +100,11 @@ export class RecordReader {
   /** Up to `limit` records, but only one beyond the bound on bytes. */
   private async slice<State>(selection: Selection, limit: number): Promise<Slice<State>> {
     const parameters = new Parameters();
+    const sense = selection.oldestFirst ? 'ASC' : 'DESC';
     const order = [
       ...(selection.orderBy?.(parameters) ?? []),
-      'record.created_at DESC',
-      'record.id DESC',
+      `record.created_at ${sense}`,
+      `record.id ${sense}`,
     ].join(', ');
     const bound = parameters.bind(this.settings.limits.outputBytes);
     const rows = await this.database.query<Row[]>(

@@ -59,7 +59,7 @@ export class RelationReadsController {
     const filter = { ...args, workspaceId };
     const entities =
       (await checkEntitiesExist(this.records, filter, { entityId: args.entityId })) ??
-      (await this.records.all<Entity>(selectRelated(filter), args.limit));
+      (await this.records.all<Entity>({ ...selectRelated(filter), oldestFirst: true }, args.limit));
     if (entities instanceof Refusal) return entities;
     const relations = await this.leadingTo(entities, filter);
     return relations instanceof Refusal ? relations : { entities, relations };

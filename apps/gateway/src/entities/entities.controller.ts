@@ -51,6 +51,8 @@ export class EntitiesController {
     const found = await this.services.ask(listEntities, {
       workspaceId,
       profileSlug: either(query, 'profileSlug', 'type'),
+      filter: query.filter,
+      q: query.q,
       asOf: toInstant(query.asOf),
       ...query.page,
     });

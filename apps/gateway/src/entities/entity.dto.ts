@@ -74,7 +74,7 @@ export class CreateEntityDto extends EntityContentDto {
   @TextField({ optional: true, description: 'Another name for `profileSlug`.' })
   type?: string;
 
-  @TextField({ max: 2000 })
+  @TextField({ max: 800 })
   title!: string;
 
   @TextField({ ...LONG_TEXT, description: 'Kept as the property `content`.' })
@@ -104,7 +104,7 @@ export function toNewEntity(dto: CreateEntityDto): NewEntity {
 }
 
 export class UpdateEntityDto extends EntityContentDto {
-  @TextField({ optional: true, max: 2000 })
+  @TextField({ optional: true, max: 800 })
   title?: string;
 
   @ObjectField({ optional: true, description: 'Another name for `properties`.' })
@@ -147,4 +147,18 @@ export class EntityQuery extends AsOfPageQuery {
 
   @TextField({ optional: true, description: 'Another name for `profileSlug`.' })
   type?: string;
+
+  @TextField({
+    optional: true,
+    max: 16_000,
+    description: 'An expression, such as `amount > 500`, or a filter object as JSON.',
+  })
+  filter?: string;
+
+  @TextField({
+    optional: true,
+    min: 0,
+    description: 'Text that the title or the description contains.',
+  })
+  q?: string;
 }

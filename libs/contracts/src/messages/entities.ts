@@ -16,7 +16,7 @@ export interface Entity {
   title: string;
   description: string | null;
   properties: JsonObject;
-  /** When the title, the description and each property got their present value. */
+  /** When each field last changed, for those that have since the entity was created. */
   changedAt?: Record<string, string>;
   /** Who created it. */
   userId?: string | null;
