@@ -250,6 +250,10 @@ describe('parsing', () => {
     },
   );
 
+  it('refuses a name of many megabytes', () => {
+    expect(parseExpression(`a['${'x'.repeat(9e6)}`)).toBeInstanceOf(ParseProblem);
+  });
+
   it('takes 60 levels, and long flat text', () => {
     tree(parseExpression(`${'('.repeat(60)}a${')'.repeat(60)}`));
     tree(parseExpression(Array(2000).fill('a = 1').join(' OR ')));

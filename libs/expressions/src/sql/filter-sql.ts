@@ -8,6 +8,7 @@ import { arithmeticSql } from './arithmetic-sql';
 import { columnAt, fieldJson, TIME_COLUMNS } from './field-sql';
 import { indexedSql } from './indexed-sql';
 import { READINGS, textIn } from './readings';
+import { roughDateTest } from './rough-dates';
 import { naming, reusing, type SqlTarget } from './target';
 
 interface Query extends SqlTarget {
@@ -47,7 +48,11 @@ function againstConstant(node: Expression, operator: Ordering, value: Json, quer
   }
   for (const { ofConstant, ofJson } of READINGS) {
     const constant = ofConstant(value, query);
-    if (constant) return `${ofJson(valueSql(node, query))} ${operator} ${constant}`;
+    if (!constant) continue;
+    const test = `${ofJson(valueSql(node, query))} ${operator} ${constant}`;
+    const rough =
+      node.kind === 'path' && roughDateTest(node.path, operator, value, query.now, query);
+    return rough ? `${rough} AND ${test}` : test;
   }
   return 'FALSE';
 }

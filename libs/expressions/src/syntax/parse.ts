@@ -35,7 +35,9 @@ function parser(rule: Parser<Expression>): (text: string) => Expression | ParseP
       return nestsDeeper(tree, DEFAULT_LIMITS.nesting) ? tooDeep(0) : tree;
     } catch (problem) {
       if (problem instanceof ParseProblem) return problem;
-      throw problem;
+      if (!(problem instanceof RangeError)) throw problem;
+      // The regular expression engine gives up on a single token of several megabytes.
+      return new ParseProblem('bad_expression', 'A name in this text is far too long.', 0);
     }
   };
 }
