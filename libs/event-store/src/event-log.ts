@@ -34,7 +34,8 @@ export interface ActionCommand<Result, Detail> extends Command<Result> {
   recall(event: LoggedEvent<Detail>): Result | Promise<Result>;
 }
 
-const MAX_CONFLICTS = 50;
+/** A time, not a count: a replica can lose every round for as long as another has writes queued. */
+const PATIENCE_MS = 10_000;
 
 /** One service's door to the log. */
 export class EventLog extends LogReader {
@@ -66,18 +67,18 @@ export class EventLog extends LogReader {
     action: Action<unknown>,
     { contends, decide, recall }: ActionCommand<Result, Detail>,
   ): Promise<Result | Refusal> {
+    const lookUp = (): Promise<LoggedEvent<Detail> | undefined> =>
+      this.madeBy(action.workspaceId, action.key);
     let tried = false;
     return this.decideAndAppend(action, action.key, {
       contends,
       decide: async (time) => {
-        const decision = await decide(time);
-        // A repeat that gets as far as appending conflicts on its key, so a first try need not look.
+        // A repeat that gets as far as appending conflicts on its key, so a first try need not look,
+        // and a later one need not fall behind its rivals by looking afterwards.
+        const [decision, earlier] = await Promise.all([decide(time), tried ? lookUp() : undefined]);
+        tried = true;
         const appends = !(decision instanceof Refusal) && decision.events.length > 0;
-        if (appends && !tried) {
-          tried = true;
-          return decision;
-        }
-        const done = await this.madeBy<Detail>(action.workspaceId, action.key);
+        const done = earlier ?? (appends ? undefined : await lookUp());
         return done ? { events: [], result: await recall(done) } : decision;
       },
     });
@@ -94,7 +95,8 @@ export class EventLog extends LogReader {
     { contends, decide }: Command<Result>,
   ): Promise<Result | Refusal> {
     return this.turns.take(workspaceId + contends, async () => {
-      for (let conflicts = 0; conflicts < MAX_CONFLICTS; conflicts++) {
+      const deadline = Date.now() + PATIENCE_MS;
+      while (Date.now() < deadline) {
         const time = new Date().toISOString();
         const decision = await decide(time);
         if (decision instanceof Refusal) return decision;
