@@ -34,12 +34,20 @@ export class CreateEntities1798880000000 implements MigrationInterface {
         user_id text,
         changed_at jsonb NOT NULL,
         properties jsonb NOT NULL
-      );
+      ) WITH (autovacuum_analyze_scale_factor = 0.02);
       CREATE INDEX entities_by_kind ON entities.entities (workspace_id, kind, created_at, id);
       CREATE INDEX entities_by_title ON entities.entities (title);
       CREATE INDEX entities_by_property ON entities.entities USING gin (properties jsonb_path_ops);
       ${past('entities')};
       CREATE INDEX past_entities_by_kind ON entities.past_entities (workspace_id, kind, ended_at);
+
+      CREATE TABLE entities.magnitudes (
+        axis uuid NOT NULL,
+        workspace_id uuid NOT NULL,
+        magnitude float8 NOT NULL,
+        entity_id text COLLATE "C" NOT NULL,
+        PRIMARY KEY (axis, magnitude, entity_id)
+      );
 
       CREATE TABLE entities.relations (
         ${RECORD},
@@ -78,7 +86,7 @@ export class CreateEntities1798880000000 implements MigrationInterface {
 
   async down(runner: QueryRunner): Promise<void> {
     await runner.query(`
-      DROP TABLE entities.facets, entities.relations, entities.entities,
+      DROP TABLE entities.facets, entities.relations, entities.magnitudes, entities.entities,
         entities.past_facets, entities.past_relations, entities.past_entities
     `);
   }

@@ -8,6 +8,7 @@ import { CreateEntities1798880000000 } from './create-entities.migration';
 import { EntityReadsController } from './entities/entity-reads.controller';
 import { EntityWritesController } from './entities/entity-writes.controller';
 import { EntityRow, PastEntityRow, projectEntities } from './entities/entity.table';
+import { MagnitudeRow, projectMagnitudes } from './entities/magnitudes';
 import { FacetRow, PastFacetRow, projectFacets } from './facets/facet.table';
 import { FacetsController } from './facets/facets.controller';
 import { RecordReader } from './records/record-reader';
@@ -19,9 +20,17 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
   return startService(
     {
       name: 'entities',
-      tables: [EntityRow, PastEntityRow, RelationRow, PastRelationRow, FacetRow, PastFacetRow],
+      tables: [
+        EntityRow,
+        PastEntityRow,
+        MagnitudeRow,
+        RelationRow,
+        PastRelationRow,
+        FacetRow,
+        PastFacetRow,
+      ],
       migrations: [CreateEntities1798880000000],
-      projections: [projectEntities, projectRelations, projectFacets],
+      projections: [projectEntities, projectMagnitudes, projectRelations, projectFacets],
       controllers: [
         EntityWritesController,
         EntityReadsController,

@@ -16,6 +16,7 @@ export { parseFilter, parseFilterObject } from './filters/filter-object';
 export { type FieldMatch, fieldMatches } from './filters/field-matches';
 export { kindKey } from './kind-key';
 export { filterSql } from './sql/filter-sql';
+export { propertyKeys } from './sql/indexed-sql';
 export { orderSql } from './sql/order-sql';
 export type { EntityColumns, SqlTarget } from './sql/target';
 export { ParseProblem } from './syntax/parse-problem';

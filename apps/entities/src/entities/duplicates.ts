@@ -24,7 +24,6 @@ export function duplicatesOf(
     workspaceId,
     where: ({ bind }) => [`record.kind = ${bind(kind)}`, `record.properties @> ${bind(property)}`],
     oldestFirst: true,
-    // As an expression, so that the planner never walks the kind's index in hope of an early match.
-    orderBy: () => ['extract(epoch FROM record.created_at)'],
+    sparse: true,
   };
 }

@@ -30,8 +30,9 @@ import { selectFacets } from '../facets/facet.table';
 import { RecordReader } from '../records/record-reader';
 import { readHistory } from './history';
 import { readKinds } from './kinds';
+import { planSearch } from './plan-search';
 import { readFilter } from './read-filter';
-import { selectEntities, selectEntity } from './select-entities';
+import { selectEntity } from './select-entities';
 
 @Controller()
 export class EntityReadsController {
@@ -67,7 +68,8 @@ export class EntityReadsController {
     const now = asOf ? Date.parse(asOf) : Date.now();
     const filter = request.filter === undefined ? undefined : readFilter(request.filter, now);
     if (filter instanceof Refusal) return filter;
-    return this.records.page(selectEntities({ workspaceId, asOf, kind, filter, text }), request);
+    const search = { workspaceId, asOf, kind, filter, text };
+    return this.records.page(await planSearch(this.database, search), request);
   }
 
   @Answers(queryEntities)
@@ -75,7 +77,7 @@ export class EntityReadsController {
     workspaceId,
     args: { kind, filter, sort, limit },
   }: Action<EntityQuery>): Promise<{ entities: Entity[] } | Refusal> {
-    const selection = selectEntities({
+    const selection = await planSearch(this.database, {
       workspaceId,
       kind,
       filter: filter as unknown as ClosedFilter | undefined,

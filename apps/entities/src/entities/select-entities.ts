@@ -18,7 +18,7 @@ export interface EntitySearch extends InWorkspace, AsOf {
   sort?: EntityQuery['sort'];
 }
 
-const COLUMNS: SqlTarget['columns'] = {
+export const COLUMNS: SqlTarget['columns'] = {
   id: 'record.id',
   title: 'record.title',
   profileSlug: 'record.profile_slug',

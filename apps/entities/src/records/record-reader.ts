@@ -20,6 +20,8 @@ export interface Selection extends InWorkspace, AsOf {
   /** Keys that sort ahead of age. */
   orderBy?(parameters: Parameters): string[];
   oldestFirst?: boolean;
+  /** Few records match: find them all and then sort, never walk an index in hope of early ones. */
+  sparse?: boolean;
 }
 
 interface Slice<State> {
@@ -97,7 +99,7 @@ export class RecordReader {
     return total;
   }
 
-  /** Up to `limit` records, but only one beyond the bound on bytes. */
+  /** Up to `limit` records, but only one beyond those that fit. The first always does. */
   private async slice<State>(selection: Selection, limit: number): Promise<Slice<State>> {
     const parameters = new Parameters();
     const sense = selection.oldestFirst ? 'ASC' : 'DESC';
@@ -106,14 +108,18 @@ export class RecordReader {
       `record.created_at ${sense}`,
       `record.id ${sense}`,
     ].join(', ');
+    const fence = selection.sparse ? 'OFFSET 0' : '';
     const bound = parameters.bind(this.settings.limits.outputBytes);
     const rows = await this.database.query<Row[]>(
       `SELECT ${stateColumns(selection.from, 'record')}, running <= ${bound} AS fits FROM (
-         SELECT record.*, sum(record.bytes) OVER (ORDER BY ${order}) AS running FROM (
-           SELECT record.* ${matching(selection, parameters)} ORDER BY ${order} LIMIT ${parameters.bind(limit)}
+         SELECT record.*, sum(record.bytes) OVER ranked AS running, row_number() OVER ranked AS place
+         FROM (
+           SELECT * FROM (SELECT record.* ${matching(selection, parameters)} ${fence}) AS record
+           ORDER BY ${order} LIMIT ${parameters.bind(limit)}
          ) AS record
+         WINDOW ranked AS (ORDER BY ${order})
        ) AS record
-       WHERE running - bytes <= ${bound} ORDER BY running`,
+       WHERE running - bytes <= ${bound} OR place = 2 ORDER BY place`,
       parameters.values,
     );
     let fitting = 0;
@@ -129,7 +135,10 @@ export class RecordReader {
   }
 }
 
-function matching({ from, workspaceId, asOf, where }: Selection, parameters: Parameters): string {
+export function matching(
+  { from, workspaceId, asOf, where }: Selection,
+  parameters: Parameters,
+): string {
   const conditions = [
     `record.workspace_id = ${parameters.bind(workspaceId)}`,
     ...where(parameters),

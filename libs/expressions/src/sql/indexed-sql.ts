@@ -32,7 +32,7 @@ function kindAmong(texts: string[], target: SqlTarget): string {
 }
 
 /** The keys under `properties` that a path reads, if it can read nothing else. */
-function propertyKeys(path: Path, target: SqlTarget): string[] | undefined {
+export function propertyKeys(path: Path, target: SqlTarget): string[] | undefined {
   const [name, ...rest] = path;
   const isPlain = rest.every((segment) => typeof segment === 'string' && segment !== 'length');
   if (!isPlain) return undefined;
