@@ -1,17 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Calls `check` until it stops throwing, and gives its result. */
+/**
+ * Repeats `check` until it neither throws nor returns `false`, and returns its result. Past the
+ * time limit, which is there only to end a hang, it throws the last failure.
+ */
 export async function eventually<Result>(
   check: () => Result | Promise<Result>,
   timeoutMs = 60_000,
-): Promise<Result> {
+): Promise<Exclude<Result, false>> {
   const deadline = Date.now() + timeoutMs;
-  for (;;) {
+  for (let pauseMs = 10; ; pauseMs = Math.min(pauseMs * 1.5, 200)) {
     try {
-      return await check();
+      const result = await check();
+      if (result === false) throw new Error(`Still false after ${timeoutMs} ms: ${String(check)}`);
+      return result as Exclude<Result, false>;
     } catch (error) {
       if (Date.now() > deadline) throw error;
     }
-    await sleep(25);
+    await sleep(pauseMs);
   }
 }

@@ -2,7 +2,9 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** A new empty folder, which is deleted when the test run ends. */
+/** This test run's own folder, which is deleted when the run ends. */
+export const RUN_FOLDER = process.env.PLAYBUS_TEST_FOLDER ?? tmpdir();
+
 export function scratchFolder(): string {
-  return mkdtempSync(join(process.env.PLAYBUS_TEST_FOLDER ?? tmpdir(), 'playbus-'));
+  return mkdtempSync(join(RUN_FOLDER, 'playbus-'));
 }

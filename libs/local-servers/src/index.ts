@@ -1,3 +1,5 @@
 export { keptSecret, writePrivateFile } from './data-folder';
 export { type LocalServers, startLocalServers } from './local-servers';
+export { markOf, runningProcess } from './processes/identity';
+export { launch, type Launched } from './processes/launch';
 export type { Server } from './processes/server';

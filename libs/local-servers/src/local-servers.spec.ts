@@ -9,8 +9,6 @@ import pg from 'pg';
 import { type LocalServers, startLocalServers } from './local-servers';
 import { markOf } from './processes/identity';
 
-jest.setTimeout(120_000);
-
 // Only its owner can enter this folder, which is the hard case when the tests run as root.
 const parent = mkdtempSync(join(tmpdir(), 'playbus-'));
 const folder = join(parent, "Zoë's data");
