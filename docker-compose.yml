@@ -1,0 +1,96 @@
+# Each service in a container of its own. docs/running.md says how to make the .env file.
+name: playbus
+
+x-service: &service
+  build: { context: ., dockerfile: deploy/Dockerfile }
+  restart: unless-stopped
+  init: true
+  read_only: true
+  cap_drop: [ALL]
+  depends_on:
+    postgres: { condition: service_healthy }
+    nats: { condition: service_healthy }
+  environment: &settings
+    PLAYBUS_DATABASE_URL: postgres://playbus:${POSTGRES_PASSWORD:?see docs/running.md}@postgres/playbus
+    PLAYBUS_NATS_URL: nats://playbus:${NATS_PASSWORD:?see docs/running.md}@nats:4222
+    PLAYBUS_SECRET_KEY: ${PLAYBUS_SECRET_KEY:?see docs/running.md}
+    PLAYBUS_ALLOW_HOSTS: ${PLAYBUS_ALLOW_HOSTS:-}
+    PLAYBUS_LOG_LEVEL: ${PLAYBUS_LOG_LEVEL:-info}
+  healthcheck:
+    test:
+      - CMD
+      - node
+      - --eval
+      - "fetch('http://127.0.0.1:4780/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"
+    interval: 10s
+    timeout: 5s
+    start_period: 60s
+
+services:
+  gateway:
+    <<: *service
+    command: serve gateway --port 4780
+    ports: ['127.0.0.1:4780:4780']
+
+  definitions:
+    <<: *service
+    command: serve definitions --port 4780
+
+  entities:
+    <<: *service
+    command: serve entities --port 4780
+
+  triggering:
+    <<: *service
+    command: serve triggering --port 4780
+
+  execution:
+    <<: *service
+    command: serve execution --port 4780
+
+  notifications:
+    <<: *service
+    command: serve notifications --port 4780
+
+  governance:
+    <<: *service
+    command: serve governance --port 4780
+    environment:
+      <<: *settings
+      PLAYBUS_ADMIN_KEY: ${PLAYBUS_ADMIN_KEY:?see docs/running.md}
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    command: postgres -c max_connections=150 -c max_wal_size=2GB -c checkpoint_timeout=15min -c jit=off
+    environment:
+      POSTGRES_USER: playbus
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/running.md}
+      POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C
+    volumes: ['postgres:/var/lib/postgresql/data']
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=playbus]
+      interval: 5s
+      start_period: 60s
+
+  nats:
+    image: nats:2.11-alpine
+    restart: unless-stopped
+    command: --config /etc/nats/playbus.conf
+    configs: [{ source: nats, target: /etc/nats/playbus.conf }]
+    volumes: ['nats:/data']
+    healthcheck:
+      test: [CMD, wget, -q, --spider, 'http://127.0.0.1:8222/healthz']
+      interval: 5s
+      start_period: 30s
+
+configs:
+  nats:
+    content: |
+      http: "127.0.0.1:8222"
+      jetstream { store_dir: "/data" }
+      authorization { user: "playbus", password: "${NATS_PASSWORD:?see docs/running.md}" }
+
+volumes:
+  postgres:
+  nats:
