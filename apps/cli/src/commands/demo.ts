@@ -1,9 +1,9 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PlaybusClient, PlaybusError } from '@playbus/client';
 import { type SourceFile, stringifyJson, type TriggerDecision } from '@playbus/contracts';
-import { print, printHeading } from '../output/print';
+import { print, printHeading, printJson } from '../output/print';
 import { styled } from '../output/text';
 import { printRun } from './runs/show-run';
 import { followRun } from './runs/watch-run';
@@ -21,39 +21,42 @@ const SAMPLE = {
   data: { number: 'A-1042', customer: 'Noor Haddad', total: 640 },
 };
 
-interface Demo {
-  url: string;
-  /** The operator's. */
-  key: string;
-  /** Spells a `playbus` command so that it reaches this server from the user's shell. */
-  command(words: string): string;
-}
+const NEXT = [
+  'automation list',
+  `events publish order.paid '{"number":"A-1043","customer":"Ilse Brandt","total":2400}'`,
+  'run list',
+  `events why ${SAMPLE.id}`,
+  'playbook run "Split a bill" --param total=180 --param people=4 --watch',
+];
 
-/** Loads the examples, fires one, and prints its run and what to try next. */
-export async function runDemo({ url, key, command }: Demo): Promise<void> {
-  await new PlaybusClient({ url, key }).workspaces.create(WORKSPACE).catch(ignore('name_taken'));
-  const client = new PlaybusClient({ url, key, workspace: WORKSPACE });
+/** Loads the examples, fires one, and prints its run and what to try next. Needs the operator's key. */
+export async function runDemo(server: { url: string; key: string }, json?: boolean): Promise<void> {
+  await new PlaybusClient(server).workspaces.create(WORKSPACE).catch(ignore('name_taken'));
+  const client = new PlaybusClient({ ...server, workspace: WORKSPACE });
   await loadExamples(client);
   await client.events.publish(SAMPLE);
+  const decision = await sampleDecision(client);
+  const run = decision?.runId ? await followRun(client, decision.runId) : null;
+  if (json) return printJson({ workspace: WORKSPACE, event: SAMPLE, run }, 0);
+
   print();
-  print(`The examples are in the workspace "${WORKSPACE}", and this event is in its log:`);
+  print(`The examples are in the workspace "${WORKSPACE}". This sample event is in its log:`);
   print('  ', styled('cyan', SAMPLE.type), ` ${stringifyJson(SAMPLE.data)}`);
   print();
-  const decision = await sampleDecision(client);
-  if (decision?.runId) printRun(await followRun(client, decision.runId));
+  if (run) printRun(run);
   else print(`It started no run of "${AUTOMATION}". ${decision?.reason ?? ''}`);
-
   printHeading('Try next, in another terminal');
-  for (const words of [
-    'automation list',
-    `events publish order.paid '{"number":"A-1043","customer":"Ilse Brandt","total":2400}'`,
-    'run list',
-    `events why ${SAMPLE.id}`,
-    'playbook run "Split a bill" --param total=180 --param people=4 --watch',
-  ]) {
-    print('  ', command(`${words} -w ${WORKSPACE}`));
-  }
+  for (const words of NEXT) print(`  ${ownCommand()} ${words} -w ${WORKSPACE}`);
   print();
+}
+
+/** How the user's shell reaches this program: in a clone, `playbus` is not on the path. */
+function ownCommand(): string {
+  const [, script = ''] = process.argv;
+  if (!script.endsWith('.js'))
+    return process.env.npm_command === 'exec' ? 'npx playbus' : 'playbus';
+  const path = relative('.', script);
+  return `node ${/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`}`;
 }
 
 /** Applies only the files that are new here, so that what the user has changed since stays. */

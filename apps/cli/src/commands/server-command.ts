@@ -18,12 +18,13 @@ export function serverCommand<Options, Arguments extends unknown[]>(
 ): void {
   command
     .option('-w, --workspace <name|id>', "the workspace (default: the key's own)")
-    .option('--data <dir>', 'the data folder of a local "playbus up"')
+    .option('--data <folder>', 'the data folder of a local "playbus up"')
     .option('--json', 'print JSON')
     .action(async () => {
       const options = command.optsWithGlobals() as Invocation<Options>['options'];
       const answer: Invocation['answer'] = (value, show) =>
         options.json ? printJson(value) : show(value);
+      process.stdout.on('error', endWhenUnread);
       try {
         await act(
           { client: connect(options), options, answer },
@@ -33,4 +34,10 @@ export function serverCommand<Options, Arguments extends unknown[]>(
         reportFailure(error, options.json);
       }
     });
+}
+
+/** A reader such as `head` closes the pipe once it has enough. */
+function endWhenUnread(error: NodeJS.ErrnoException): void {
+  if (error.code !== 'EPIPE') reportFailure(error);
+  process.exit();
 }

@@ -94,7 +94,7 @@ async function publish(
   const given =
     file === undefined
       ? ({ id, type, subjectId: subject, data } as JsonObject)
-      : await readEventFile(file);
+      : readEventFile(file);
   answer(await client.events.publish(given), ({ events }) => {
     for (const event of events) {
       print(event.duplicate ? `${event.id} is already in the log.` : `Published ${event.id}.`);
