@@ -72,10 +72,10 @@ export async function startMockServer(
     url: `http://${host}`,
     host,
     requests,
-    answer: (next) => {
+    answer: (next: Script): void => {
       script = next;
     },
-    stop: async () => {
+    stop: async (): Promise<void> => {
       server.close().closeAllConnections();
       await once(server, 'close');
     },

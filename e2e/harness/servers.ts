@@ -25,12 +25,12 @@ export async function startServers(): Promise<TestServers> {
     natsUrl,
     postgres,
     nats,
-    wipeNats: async () => {
+    wipeNats: async (): Promise<void> => {
       await nats.stop();
       rmSync(join(folder, 'nats'), { recursive: true });
       await nats.start();
     },
-    stop: async () => {
+    stop: async (): Promise<void> => {
       await stop();
       rmSync(folder, { recursive: true, force: true });
     },

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
-import { stringifyJson } from '@playbus/contracts';
 import { Command } from 'commander';
 import { addCommands } from './commands';
 import { registerServe } from './launcher/serve';
 import { registerUp } from './launcher/up';
+import { reportFailure } from './output/failure';
 
 /** Set by the build. */
 declare const PLAYBUS_VERSION: string;
@@ -15,12 +15,9 @@ function offerJson(command: Command): void {
 }
 
 function fail(error: unknown): void {
-  const message = error instanceof Error ? error.message : String(error);
-  const [stream, line] = process.argv.includes('--json')
-    ? [process.stdout, stringifyJson({ error: message })]
-    : [process.stderr, `error: ${message}`];
+  reportFailure(error, process.argv.includes('--json'));
   // A start that failed half way may still hold connections open.
-  stream.write(`${line}\n`, () => process.exit(1));
+  process.stdout.write('', () => process.exit());
 }
 
 const program = new Command('playbus')

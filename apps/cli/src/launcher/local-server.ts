@@ -68,7 +68,7 @@ export function findLocalServer(dataFolder?: string): LocalServer | undefined {
   const folders = [...new Set(registered().map(({ folder }) => folder))].filter(serverIn);
   if (folders.length > 1) {
     throw new Error(
-      `Several servers are running, on ${folders.join(' and ')}. Set PLAYBUS_URL and PLAYBUS_API_KEY to choose one.`,
+      `Several servers are running, on ${folders.join(' and ')}. Choose one with --data.`,
     );
   }
   return folders.map(serverIn)[0];
