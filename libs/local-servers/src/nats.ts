@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { findOrObtain } from './binaries/find';
 import { keptSecret, writePrivateFile } from './data-folder';
+import type { Command } from './processes/launch';
 import { LOOPBACK, type Notify, type ServerPlan } from './processes/server';
 
 const USER = 'playbus';
@@ -31,7 +32,7 @@ export async function planNats(dataFolder: string, notify: Notify): Promise<Serv
     processFile: join(dataFolder, 'nats.process'),
     readyLine: 'Server is ready',
     url: (port) => `nats://${USER}:${password}@${LOOPBACK}:${port}`,
-    command: (port) => {
+    command: (port: number): Command => {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       return {
         program,

@@ -147,7 +147,7 @@ export async function planPostgres(dataFolder: string, notify: Notify): Promise<
       args: ['-D', `${inside}/data`, '-p', String(port), ...settings],
     }),
     // PostgreSQL would take a zombie, or a later process with the same id, for a running server.
-    clearUpAfter: (pid) => {
+    clearUpAfter: (pid: number): void => {
       const lock = join(folder, 'data', 'postmaster.pid');
       if (!existsSync(lock)) return;
       const holder = Number.parseInt(readFileSync(lock, 'utf8'), 10);
