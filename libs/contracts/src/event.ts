@@ -2,7 +2,7 @@ import type { Origin } from './actor';
 import type { JsonObject } from './json';
 
 /** The services that take events from the log. Each has one durable queue. */
-export type Consumer = 'triggering' | 'execution';
+export type Consumer = 'triggering' | 'execution' | 'notifications';
 
 /** A fact, as its owner hands it to the log. */
 export interface NewEvent<Detail = unknown> {
@@ -16,8 +16,8 @@ export interface NewEvent<Detail = unknown> {
   data?: JsonObject;
   /** What the owner needs to rebuild its state. Never shown, never matched. */
   detail?: Detail;
-  /** Hands the event, with its detail, to a service. Those with `data` also go to triggering. */
-  deliverTo?: Consumer;
+  /** Hands the event, with its detail, to these services. Those with `data` also go to triggering. */
+  deliverTo?: Consumer[];
 }
 
 export interface LoggedEvent<Detail = unknown> extends Origin {

@@ -1,7 +1,14 @@
 import type { Problem } from './problem';
 
 export type RefusalKind =
-  'invalid' | 'unauthenticated' | 'forbidden' | 'not_found' | 'conflict' | 'too_large';
+  | 'invalid'
+  | 'unauthenticated'
+  | 'forbidden'
+  | 'not_found'
+  | 'conflict'
+  | 'too_large'
+  /** The exception: an outside service failed in a way that may pass. */
+  | 'transient';
 
 /** A "no" that asking again will not change. It is returned, not thrown. */
 export class Refusal {
@@ -10,6 +17,8 @@ export class Refusal {
     readonly code: string,
     readonly message: string,
     readonly problems?: Problem[],
+    /** For a transient one: how long the other side asked us to wait. */
+    readonly retryAfterMs?: number,
   ) {}
 }
 

@@ -40,6 +40,8 @@ export type Risk =
   | 'call'
   /** Reaches an outside party that is chosen at run time. */
   | 'send'
+  /** Does nothing itself: it asks a person whether a run may go on. */
+  | 'gate'
   /** Changes a definition or a setting. */
   | 'configure'
   /** Touches workspaces, users or keys. */
@@ -50,6 +52,8 @@ export interface Action<Args> extends Origin {
   /** A UUID. It can serve as the id of what the action creates. */
   key: string;
   args: Args;
+  /** Set if a person has approved it. */
+  proposalId?: string;
   /** For the action of a run, which `cause` names. */
   step?: {
     /** What a signal to this step is addressed to. */
@@ -60,6 +64,9 @@ export interface Action<Args> extends Origin {
     retries: number;
   };
 }
+
+/** The action of a verb that only steps use. */
+type StepAction<Args> = Action<Args> & Required<Pick<Action<Args>, 'cause' | 'step'>>;
 
 /** Something that can be done, once governance has allowed it. Its owner has the one handler. */
 export interface Verb<Args, Result> extends RequestType<Action<Args>, Result> {
@@ -72,6 +79,11 @@ export function defineVerb<Args, Result>(
   risk: Risk,
 ): Verb<Args, Result> {
   return { owner, name, risk };
+}
+
+export function asStepAction<Args>(action: Action<Args>): StepAction<Args> {
+  if (!action.cause || !action.step) throw new Error('Only a step can use this verb.');
+  return action as StepAction<Args>;
 }
 
 export interface InWorkspace {

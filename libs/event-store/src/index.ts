@@ -21,4 +21,5 @@ export {
 } from './projections/change';
 export { toEventView } from './read/event-row';
 export { listEvents } from './read/list-events';
+export { scanEvents } from './read/scan-events';
 export { Turns } from './turns';

@@ -10,7 +10,9 @@ export interface Rights {
 }
 
 /** `instead` says how the work can be done without an approval. */
-type Ruling = Verdict | { decision: 'propose'; reason: string; instead: string };
+type Ruling =
+  | Exclude<Verdict, { decision: 'propose' }>
+  | { decision: 'propose'; reason: string; instead: string };
 
 type Judged = Pick<Intent, 'verb' | 'risk' | 'actor'>;
 
@@ -22,6 +24,7 @@ const LEAST_ROLE: Record<Risk, Role> = {
   process: 'member',
   call: 'member',
   send: 'member',
+  gate: 'member',
   configure: 'developer',
   access: 'admin',
 };

@@ -30,7 +30,7 @@ async function mock(answer = (response) => response.end(), host = '127.0.0.1', p
 function caller(allowed, resolve) {
   const limits = { ...DEFAULT_LIMITS, responseBytes: 10_000 };
   const client = new HttpClient(guardedAgent(new AddressPolicy(allowed), resolve), limits);
-  closers.push(() => client.close());
+  closers.push(() => client.onApplicationShutdown());
   return (url, request = {}, timeoutMs = 20_000) =>
     client
       .call({ url, method: 'GET', headers: {}, ...request }, 'the-key', timeoutMs)

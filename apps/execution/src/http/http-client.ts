@@ -1,3 +1,4 @@
+import type { OnApplicationShutdown } from '@nestjs/common';
 import type { HttpRequest, HttpResponse, Limits } from '@playbus/contracts';
 import { type Dispatcher, errors } from 'undici';
 import { CallFailed } from './call-failed';
@@ -8,7 +9,7 @@ import { followRedirect } from './redirect';
 const MAX_REDIRECTS = 5;
 
 /** The one way out for steps. Whatever goes wrong is thrown as `CallFailed`. */
-export class HttpClient {
+export class HttpClient implements OnApplicationShutdown {
   constructor(
     private readonly agent: Dispatcher,
     private readonly limits: Limits,
@@ -35,7 +36,7 @@ export class HttpClient {
     );
   }
 
-  close(): Promise<void> {
+  onApplicationShutdown(): Promise<void> {
     return this.agent.destroy();
   }
 }

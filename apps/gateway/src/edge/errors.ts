@@ -16,6 +16,7 @@ const STATUS: Record<RefusalKind, number> = {
   not_found: 404,
   conflict: 409,
   too_large: 413,
+  transient: 503,
 };
 
 const HTTP_CODES: Record<number, string> = {

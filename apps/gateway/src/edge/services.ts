@@ -36,6 +36,7 @@ export class Services {
       ...action,
       args: logged,
       verb: verb.name,
+      owner: verb.owner,
       risk: verb.risk,
     });
     if (verdict.decision === 'deny') {

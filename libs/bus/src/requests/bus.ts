@@ -42,8 +42,8 @@ export class Bus {
     if ('outage' in reply) throw new Unavailable(reply.outage);
     if ('fault' in reply) throw new Error(`${request.name} failed: ${reply.fault}`);
     if (!('refusal' in reply)) return reply.value as Output;
-    const { kind, code, message, problems } = reply.refusal;
-    return new Refusal(kind, code, message, problems);
+    const { kind, code, message, problems, retryAfterMs } = reply.refusal;
+    return new Refusal(kind, code, message, problems, retryAfterMs);
   }
 
   /** For a request that has no reason to be refused. */

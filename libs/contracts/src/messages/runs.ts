@@ -3,6 +3,8 @@ import type { Json, JsonObject } from '../json';
 import { type ById, defineRequest, defineVerb, type PageRequest, type Page } from '../request';
 import type { RunStatus } from './execution';
 
+export const RUN_FINISHED = 'run.finish.completed';
+
 export interface RunSummary {
   id: string;
   workspaceId: string;

@@ -29,7 +29,8 @@ export interface EncodedEvent extends EventKey {
   /** The same without `detail`. */
   publicJson: string;
   consumers: Consumer[];
-  deliverTo?: Consumer;
+  /** Those of them that get the detail too. */
+  deliverTo?: Consumer[];
 }
 
 export interface EncodedCommit {
@@ -62,8 +63,8 @@ export function encodeCommit(commit: Commit, projections: Projection[]): Encoded
         : `${publicJson.slice(0, -1)},"detail":${stringifyJson(detail)}}`;
     logged.detail = detail;
     for (const project of projections) for (const change of project(logged)) changes.push(change);
-    const consumers: Consumer[] = data && deliverTo !== 'triggering' ? ['triggering'] : [];
-    if (deliverTo) consumers.push(deliverTo);
+    const consumers: Consumer[] = data ? ['triggering'] : [];
+    if (deliverTo) consumers.push(...deliverTo);
     return { workspaceId, stream, version, json, publicJson, consumers, deliverTo };
   });
   return { events, changes };

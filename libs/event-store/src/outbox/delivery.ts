@@ -10,7 +10,7 @@ export type Publish = (consumer: Consumer, entryId: string, events?: string) => 
 export function encodeDelivery(batch: Batch, placement: Placement, consumer: Consumer): string {
   const encoded = batch.routes.get(consumer)?.map((index) => {
     const event = batch.events[index] as Batch['events'][number];
-    const json = event.deliverTo === consumer ? event.json : event.publicJson;
+    const json = event.deliverTo?.includes(consumer) ? event.json : event.publicJson;
     const triggerSet = placement.triggerSets[event.workspaceId];
     return `{"position":${placement.positions[index]},"triggerSet":${triggerSet},${json.slice(1)}`;
   });

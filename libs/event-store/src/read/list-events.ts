@@ -1,9 +1,15 @@
-import { type EventView, type Page, type PageRequest, Refusal } from '@playbus/contracts';
+import {
+  type EventView,
+  type InWorkspace,
+  type Page,
+  type PageRequest,
+  Refusal,
+} from '@playbus/contracts';
 import type { DataSource } from 'typeorm';
 import { readCursor, toPage } from '../database/paging';
 import { type EventRow, PUBLIC_COLUMNS, toEventView, toLoggedEvent } from './event-row';
 
-export interface EventQuery extends PageRequest {
+export interface EventFilter extends InWorkspace {
   /** A PostgreSQL regular expression for the type. */
   typeRegex?: string;
   subjectId?: string;
@@ -14,18 +20,22 @@ export interface EventQuery extends PageRequest {
 }
 
 // The statement is planned with its values, so a condition that is not asked for costs nothing.
-const MATCHING = `FROM log.events WHERE workspace_id = $1 AND data IS NOT NULL
+export const MATCHING = `FROM log.events WHERE workspace_id = $1 AND data IS NOT NULL
   AND ($2::text IS NULL OR type ~ $2) AND ($3::text IS NULL OR subject_id = $3)
   AND ($4::timestamptz IS NULL OR time >= $4) AND ($5::timestamptz IS NULL OR time < $5)`;
+
+export function matchingValues(filter: EventFilter): unknown[] {
+  return [filter.workspaceId, filter.typeRegex, filter.subjectId, filter.since, filter.until];
+}
 
 /** The events that users may see, newest first. */
 export async function listEvents(
   database: DataSource,
-  { workspaceId, typeRegex, subjectId, since, until, limit, cursor }: EventQuery,
+  { limit, cursor, ...filter }: EventFilter & PageRequest,
 ): Promise<Page<EventView> | Refusal> {
   const after = readCursor(cursor, (position) => /^\d{1,15}$/.test(position));
   if (after instanceof Refusal) return after;
-  const values = [workspaceId, typeRegex, subjectId, since, until];
+  const values = matchingValues(filter);
   const [rows, [{ total }]] = await Promise.all([
     database.query<EventRow[]>(
       `SELECT ${PUBLIC_COLUMNS} ${MATCHING}

@@ -1,0 +1,86 @@
+import { type JsonObject, type NewEvent, RUN_FINISHED, type RunSignal } from '@playbus/contracts';
+import type { ChildEnd, RunProgress } from '@playbus/flow';
+import {
+  isFinished,
+  RUN_ADVANCED,
+  RUN_RETRIED,
+  RUN_STARTED,
+  type RunDetail,
+  runStream,
+} from '../runs/run-record';
+import { sessionClosed, sessionOpened } from '../sessions/session-events';
+import type { LoadedRun } from './run-loader';
+
+type Unplaced = Omit<NewEvent, 'stream' | 'version'>;
+
+/**
+ * The log's events for what the interpreter has just done. All steps between two effects share one
+ * row, and only a run's start and end are published: a row and a message per step halve the rate.
+ */
+export function recordAdvance(run: LoadedRun, events: unknown[], opens: boolean): NewEvent[] {
+  const { id, header } = run;
+  const progress = run.machine.progress();
+  const recorded: Unplaced[] = [];
+  // A run that a limit stopped is not published, or it could set off the same trigger again.
+  if (header.flowless?.status === 'skipped') {
+    recorded.push({ type: RUN_ADVANCED, detail: { header, events, progress } });
+  } else if (opens) {
+    const type = run.version === 0 ? RUN_STARTED : RUN_RETRIED;
+    recorded.push({ type, subjectId: id, data: about(run), detail: { header, events, progress } });
+    if (header.session) recorded.push(sessionOpened(run, header.session));
+    if (isFinished(progress.status)) recorded.push(...finish(run, [], progress));
+  } else if (isFinished(progress.status)) {
+    recorded.push(...finish(run, events, progress));
+  } else {
+    recorded.push({ type: RUN_ADVANCED, detail: { events, progress } });
+  }
+  const stream = runStream(id);
+  return recorded.map((event, index) => ({ stream, version: run.version + index + 1, ...event }));
+}
+
+function about({ id, header: { target } }: LoadedRun): JsonObject {
+  return target.kind === 'automation'
+    ? { runId: id, automationId: target.id, name: target.name }
+    : { runId: id, playbookId: target.id, name: target.name };
+}
+
+function finish(run: LoadedRun, events: unknown[], progress: RunProgress): Unplaced[] {
+  const { status, error } = progress;
+  const signal = signalToParent(run);
+  const data = about(run);
+  data.status = status;
+  if (error !== undefined) data.error = error;
+  if (run.header.retries) data.retries = run.header.retries;
+  const finished: Unplaced = {
+    type: RUN_FINISHED,
+    subjectId: run.id,
+    data,
+    detail: { events, progress, signal } satisfies RunDetail,
+    // The outbox then sees to it that the parent hears, and that the children are cancelled.
+    deliverTo: signal || status === 'cancelled' ? ['execution'] : undefined,
+  };
+  return run.header.session
+    ? [finished, sessionClosed(run, run.header.session, progress)]
+    : [finished];
+}
+
+/** What the step that awaits a finished run is to be told. */
+export function signalToParent({ id, header, machine }: LoadedRun): RunSignal | undefined {
+  if (header.parent?.step === undefined) return undefined;
+  const { status, stepsCompleted, message, error } = machine.progress();
+  const end: ChildEnd = {
+    runId: id,
+    sessionId: header.session?.id,
+    status,
+    stepsCompleted,
+    lastStepOutput: machine.lastOutput(),
+    variables: machine.variables(),
+    message,
+    error,
+  };
+  return {
+    runId: header.parent.runId,
+    step: header.parent.step,
+    value: end as unknown as JsonObject,
+  };
+}

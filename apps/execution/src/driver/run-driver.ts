@@ -1,0 +1,139 @@
+import { EventEmitter, once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
+import { type Appended, EventLog, isOutage } from '@playbus/event-store';
+import type { Effect, RunInput } from '@playbus/flow';
+import { LRUCache } from 'lru-cache';
+import { EffectPerformer } from '../effects/effect-performer';
+import { isFinished, type RunRef } from '../runs/run-record';
+import type { Advance } from './machine';
+import { type LoadedRun, RunLoader } from './run-loader';
+import { Seat, type SeatContext } from './seat';
+
+/** With this many runs at work, the process takes on no more. Waiting runs do not count. */
+const MAX_SEATS = 2000;
+const OUTAGE_PAUSE_MS = 500;
+const SHUTDOWN_PATIENCE_MS = 3000;
+
+/** Keeps the runs that are at work in this process moving. */
+@Injectable()
+export class RunDriver implements OnModuleDestroy {
+  private readonly logger = new Logger(RunDriver.name);
+  private readonly seats = new Map<string, Seat>();
+  /** Long runs that wait, so that a loop with a wait in it is not rebuilt for every item. */
+  private readonly resting = new LRUCache<string, LoadedRun>({ max: 100 });
+  private readonly changes = new EventEmitter().setMaxListeners(0);
+  private readonly context: SeatContext;
+  private stopped = false;
+
+  constructor(
+    log: EventLog,
+    loader: RunLoader,
+    private readonly performer: EffectPerformer,
+  ) {
+    this.context = {
+      log,
+      loader,
+      perform: (seat, run, effect) => void this.perform(seat, run, effect),
+    };
+  }
+
+  /** Commits a run's start or retry. A conflict means that it has happened already. */
+  open(run: LoadedRun, advance: Advance, actionKey?: string): Promise<Appended> {
+    return this.using(run, (seat) => seat.open(run, advance, actionKey));
+  }
+
+  /** Resolves, once committed, with whether the input changed anything. */
+  send(run: RunRef, input: RunInput): Promise<boolean> {
+    return this.using(run, (seat) => seat.send({ input }));
+  }
+
+  /** Like `send`, for an action: a repeat changes nothing, but is answered as the first was. */
+  async command(run: RunRef, input: RunInput, actionKey: string): Promise<boolean> {
+    const done = async (): Promise<boolean> =>
+      Boolean(await this.context.log.madeBy(run.workspaceId, actionKey));
+    return (
+      (await done()) || (await this.using(run, (seat) => seat.send({ input, actionKey }))) || done()
+    );
+  }
+
+  /** The runs whose leases this process must renew. */
+  performingRuns(): string[] {
+    return [...this.seats.values()]
+      .filter(({ performing }) => performing > 0)
+      .map(({ ref }) => ref.id);
+  }
+
+  get freeSeats(): number {
+    return MAX_SEATS - this.seats.size;
+  }
+
+  async untilRoom(): Promise<void> {
+    while (this.freeSeats <= 0) await once(this.changes, 'room');
+  }
+
+  /** What is still at work after a short while is taken up elsewhere when its lease ends. */
+  async onModuleDestroy(): Promise<void> {
+    const deadline = Date.now() + SHUTDOWN_PATIENCE_MS;
+    while (this.seats.size > 0 && Date.now() < deadline) await sleep(20);
+    this.stopped = true;
+  }
+
+  private async using<Result>(ref: RunRef, work: (seat: Seat) => Promise<Result>): Promise<Result> {
+    const { workspaceId, id } = ref;
+    const name = workspaceId + id;
+    let seat = this.seats.get(name);
+    if (!seat) {
+      seat = new Seat({ workspaceId, id }, this.context, this.resting.get(name));
+      this.resting.delete(name);
+      this.seats.set(name, seat);
+    }
+    seat.users++;
+    try {
+      return await work(seat);
+    } finally {
+      if (--seat.users === 0) this.vacate(name, seat);
+    }
+  }
+
+  private vacate(name: string, { run }: Seat): void {
+    this.seats.delete(name);
+    if (run && run.version > 10 && !isFinished(run.machine.progress().status))
+      this.resting.set(name, run);
+    if (this.freeSeats === 1) this.changes.emit('room');
+  }
+
+  private async perform(seat: Seat, run: LoadedRun, effect: Effect): Promise<void> {
+    seat.performing++;
+    try {
+      await this.using(run, async () => {
+        const outcome = await this.despiteOutages(() => this.performer.perform(run, effect));
+        const input: RunInput = {
+          type: 'outcome',
+          step: effect.step,
+          attempt: effect.attempt,
+          outcome,
+        };
+        await this.despiteOutages(() => seat.send({ input }));
+      });
+    } catch (error) {
+      // The lease runs out, and the attempt is made again until the step's attempts are used up.
+      if (!this.stopped) this.logger.error(error, `run ${run.id}, step ${effect.nodeId}`);
+    } finally {
+      seat.performing--;
+    }
+  }
+
+  /** An outage of Playbus's own is not the step's failure, and costs it no attempt. */
+  private async despiteOutages<Result>(work: () => Promise<Result>): Promise<Result> {
+    while (!this.stopped) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!isOutage(error)) throw error;
+        await sleep(OUTAGE_PAUSE_MS);
+      }
+    }
+    throw new Error('The service has stopped.');
+  }
+}

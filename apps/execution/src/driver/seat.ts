@@ -1,0 +1,103 @@
+import { type Appended, Batcher, type EventLog } from '@playbus/event-store';
+import type { Effect, RunInput } from '@playbus/flow';
+import { type RunRef, runOrigin } from '../runs/run-record';
+import type { Advance } from './machine';
+import { recordAdvance } from './record-advance';
+import type { LoadedRun, RunLoader } from './run-loader';
+
+export interface SeatContext {
+  log: EventLog;
+  loader: RunLoader;
+  /** Called for each effect once its start is committed. */
+  perform(seat: Seat, run: LoadedRun, effect: Effect): void;
+}
+
+interface Sent {
+  input: RunInput;
+  actionKey?: string;
+}
+
+/**
+ * One run's place in this process. It applies inputs one batch at a time and commits each batch.
+ * It owns nothing: any replica may advance any run, and the stream's version picks the winner.
+ */
+export class Seat {
+  /** Inputs and effects that are using it. */
+  users = 0;
+  /** Effects being performed here. */
+  performing = 0;
+  private readonly inputs = Batcher.mapping<Sent, boolean>((batch) => this.apply(batch), {
+    capacity: 1000,
+    // A commit carries at most one action key, so an action closes its batch.
+    weigh: ({ actionKey }) => (actionKey ? 1000 : 1),
+  });
+
+  constructor(
+    readonly ref: RunRef,
+    private readonly context: SeatContext,
+    public run?: LoadedRun,
+  ) {}
+
+  /** Resolves, once committed, with whether the input changed anything. */
+  send(sent: Sent): Promise<boolean> {
+    return this.inputs.add(sent);
+  }
+
+  /** Commits a start or a retry. */
+  open(run: LoadedRun, advance: Advance, actionKey?: string): Promise<Appended> {
+    return this.commit(run, advance, { opens: true, actionKey });
+  }
+
+  private async apply(batch: Sent[]): Promise<boolean[]> {
+    const inputs = batch.map(({ input }) => input);
+    for (;;) {
+      const run = await this.current(inputs);
+      if (!run) return inputs.map(() => false);
+      // Until the commit, the state is ahead of the log.
+      this.run = undefined;
+      const advances = inputs.map((input): Advance => {
+        const alive =
+          input.type === 'recover' && this.performing >= run.machine.progress().inFlight;
+        return alive ? { events: [], effects: [] } : run.machine.advance(input);
+      });
+      const events = advances.flatMap((advance) => advance.events);
+      const effects = advances.flatMap((advance) => advance.effects);
+      const changed = advances.map((advance) => advance.events.length > 0);
+      if (events.length === 0) {
+        this.run = run;
+        return changed;
+      }
+      const actionKey = changed.at(-1) ? batch.at(-1)?.actionKey : undefined;
+      const appended = await this.commit(run, { events, effects }, { opens: false, actionKey });
+      if (appended === 'committed') return changed;
+    }
+  }
+
+  private async current(inputs: RunInput[]): Promise<LoadedRun | undefined> {
+    const { loader } = this.context;
+    if (!this.run) return loader.load(this.ref);
+    // A stale state knows its own attempts, and its commit conflicts. Other inputs it might ignore.
+    return inputs.every(({ type }) => type === 'outcome') ? this.run : loader.catchUp(this.run);
+  }
+
+  private async commit(
+    run: LoadedRun,
+    { events, effects }: Advance,
+    { opens, actionKey }: { opens: boolean; actionKey?: string },
+  ): Promise<Appended> {
+    const recorded = recordAdvance(run, events, opens);
+    const { workspaceId, actor, cause } = runOrigin(run, run.header);
+    const appended = await this.context.log.append({
+      workspaceId,
+      actor,
+      cause,
+      actionKey,
+      events: recorded,
+    });
+    if (appended === 'conflict') return appended;
+    run.version += recorded.length;
+    this.run = run;
+    for (const effect of effects) this.context.perform(this, run, effect);
+    return appended;
+  }
+}

@@ -1,0 +1,43 @@
+import { type Launchable, Refusal, type Role } from '@playbus/contracts';
+
+/** Whether a definition may be started outside its triggers. `role` is absent when a step asks. */
+export function checkLaunchable(
+  { target, status, automatic }: Launchable,
+  role: Role | undefined,
+): Refusal | undefined {
+  const named = `The ${target.kind} "${target.name}"`;
+  if (status === 'active') return undefined;
+  if (status === 'draft') {
+    if (role === 'admin' || role === 'developer') return undefined;
+    const message = `${named} is a draft, which only a developer or an admin can start, by hand.`;
+    return new Refusal(role ? 'forbidden' : 'conflict', 'definition_is_draft', message);
+  }
+  // Pausing stops a trigger, and a manual automation has none to stop.
+  if (status === 'paused' && target.kind === 'automation' && !automatic && role) return undefined;
+  return new Refusal(
+    'conflict',
+    `definition_is_${status}`,
+    `${named} is ${status}, so it does not run.`,
+  );
+}
+
+/** Runs started by steps may nest this deep, whatever they are. */
+const MAX_NESTING = 10;
+
+/** `callers` are the automations and playbooks of the runs above the one to be started. */
+export function checkNesting(
+  { target }: Launchable,
+  callers: string[],
+  maxRecursion: number,
+): Refusal | undefined {
+  if (callers.filter((id) => id === target.id).length >= maxRecursion) {
+    const message = `"${target.name}" is already running ${maxRecursion} deep inside itself, which is its max_recursion.`;
+    return new Refusal('forbidden', 'max_recursion', message);
+  }
+  if (callers.length < MAX_NESTING) return undefined;
+  return new Refusal(
+    'forbidden',
+    'max_nesting',
+    `Runs that steps start may nest ${MAX_NESTING} deep.`,
+  );
+}

@@ -1,0 +1,151 @@
+import { Injectable } from '@nestjs/common';
+import { Bus } from '@playbus/bus';
+import {
+  type Action,
+  admitChildRun,
+  type Cause,
+  findUser,
+  type Launchable,
+  Refusal,
+  resolveTarget,
+  type Role,
+  type RunnableKind,
+} from '@playbus/contracts';
+import { type Appended, derivedId, EventLog } from '@playbus/event-store';
+import type { Runnable } from '@playbus/flow';
+import { signalToParent } from '../driver/record-advance';
+import { RunDriver } from '../driver/run-driver';
+import { RunLoader } from '../driver/run-loader';
+import { Runnables } from '../driver/runnables';
+import { RunQueries } from '../runs/run-queries';
+import {
+  isFinished,
+  PARENT_CANCELLED,
+  type Parent,
+  type RunDetail,
+  type RunHeader,
+  type RunRef,
+  runStream,
+} from '../runs/run-record';
+import { RunRetries } from '../runs/run-retries';
+import { checkLaunchable, checkNesting } from './launch-rules';
+import { type Launch, RunStarter } from './run-starter';
+
+type LaunchAction = Action<{ awaited?: boolean }>;
+
+export interface Prepared extends Pick<Launch, 'workspaceId' | 'id' | 'header'> {
+  runnable: Runnable;
+}
+
+/** Starts runs for people and for steps. The run's id is the action's key. */
+@Injectable()
+export class Launcher {
+  constructor(
+    private readonly bus: Bus,
+    private readonly log: EventLog,
+    private readonly runnables: Runnables,
+    private readonly starter: RunStarter,
+    private readonly driver: RunDriver,
+    private readonly loader: RunLoader,
+    private readonly retries: RunRetries,
+    private readonly queries: RunQueries,
+  ) {}
+
+  /** Whether this action has started its run before. If so, a step that awaits it is seen to. */
+  async repeated({ workspaceId, key, step }: LaunchAction): Promise<boolean> {
+    const child = await this.loader.load({ workspaceId, id: key });
+    const status = child?.machine.progress().status;
+    const signal = child && status && isFinished(status) && signalToParent(child);
+    if (!signal) return Boolean(child);
+    // Retrying a run whose awaited child failed retries that child, which keeps its finished steps.
+    if (status === 'failed' && step?.retries) {
+      const retry = { workspaceId, actor: child.header.actor, key: derivedId(key, step.retries) };
+      if (
+        !(await this.log.madeBy(workspaceId, retry.key)) &&
+        !(await this.retries.retry(retry, key))
+      )
+        return true;
+    }
+    const { runId, ...input } = signal;
+    await this.driver.send({ workspaceId, id: runId }, { type: 'signal', ...input });
+    return true;
+  }
+
+  /** Finds the definition, and checks that this actor may start it from here. */
+  async prepare(
+    action: LaunchAction,
+    kind: RunnableKind,
+    reference: string,
+  ): Promise<Prepared | Refusal> {
+    const { workspaceId, key, actor, cause } = action;
+    const launchable = await this.bus.ask(resolveTarget, { workspaceId, kind, reference });
+    if (launchable instanceof Refusal) return launchable;
+    const { target } = launchable;
+    const refusal = checkLaunchable(launchable, await this.roleOf(action, launchable));
+    if (refusal) return refusal;
+    const runnable = await this.runnables.load(workspaceId, target);
+    if (runnable instanceof Refusal) return runnable;
+    const parent = cause && (await this.parentOf(action, cause));
+    const tooDeep = parent && checkNesting(launchable, parent.callers, runnable.maxRecursion);
+    if (tooDeep) return tooDeep;
+    const header: Launch['header'] = {
+      target,
+      // A child runs with its own owner's rights, narrowed by those that its parent has.
+      actor: {
+        kind: 'run',
+        userId: target.ownerId,
+        startedBy: actor.startedBy ?? actor.userId,
+        agentId: actor.agentId,
+      },
+      chain: { rootId: cause?.rootId ?? key, depth: cause?.depth ?? 1 },
+      parent,
+    };
+    return { workspaceId, id: key, header, runnable };
+  }
+
+  async launch(launch: Launch, runnable: Runnable): Promise<Appended | Refusal> {
+    const { workspaceId, id, header } = launch;
+    if (!header.parent) return this.starter.start(launch, runnable);
+    const refusal = await this.bus.ask(admitChildRun, {
+      workspaceId,
+      runId: id,
+      rootId: header.chain.rootId,
+    });
+    if (refusal) return refusal;
+    const appended = await this.starter.start(launch, runnable);
+    // A cancellation that looked for children a moment ago has missed this one.
+    const parent = await this.queries.summary({ workspaceId, id: header.parent.runId });
+    if ('status' in parent && parent.status === 'cancelled')
+      await this.driver.send(launch, PARENT_CANCELLED);
+    return appended;
+  }
+
+  private async roleOf(
+    { workspaceId, actor, cause }: LaunchAction,
+    { status }: Launchable,
+  ): Promise<Role | undefined> {
+    if (cause || !actor.userId || status === 'active') return undefined;
+    return (await this.bus.expect(findUser, { workspaceId, user: actor.userId })).role;
+  }
+
+  private async parentOf(
+    { workspaceId, args, step }: LaunchAction,
+    { runId }: Cause,
+  ): Promise<Parent> {
+    const { target, parent } = await this.firstHeader({ workspaceId, id: runId });
+    return {
+      runId,
+      step: args.awaited ? step?.key : undefined,
+      callers: [...(parent?.callers ?? []), target.id],
+    };
+  }
+
+  private async firstHeader({ workspaceId, id }: RunRef): Promise<RunHeader> {
+    const started = await this.log.find<RunDetail>(workspaceId, {
+      stream: runStream(id),
+      version: 1,
+    });
+    if (!started?.detail.header) throw new Error(`The run ${id} is not in the log.`);
+    return started.detail.header;
+  }
+}

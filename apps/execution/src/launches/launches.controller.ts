@@ -1,0 +1,102 @@
+import { Controller } from '@nestjs/common';
+import { Answers, Bus } from '@playbus/bus';
+import {
+  type Action,
+  type AutomationLaunch,
+  type Entity,
+  findEntity,
+  invalidField,
+  type Launched,
+  type PlaybookLaunch,
+  Refusal,
+  runPlaybook,
+  triggerAutomation,
+} from '@playbus/contracts';
+import { kindKey } from '@playbus/expressions';
+import { bindParams, type Runnable } from '@playbus/flow';
+import { DataSource } from 'typeorm';
+import { SessionRow } from '../sessions/session.table';
+import { Launcher } from './launcher';
+import { type Launch, sessionIdOf } from './run-starter';
+import { playbookTrigger } from './trigger';
+
+@Controller()
+export class LaunchesController {
+  constructor(
+    private readonly launcher: Launcher,
+    private readonly database: DataSource,
+    private readonly bus: Bus,
+  ) {}
+
+  @Answers(triggerAutomation)
+  async trigger(action: Action<AutomationLaunch>): Promise<{ runId: string } | Refusal> {
+    const { automation, payload = {} } = action.args;
+    const started = { runId: action.key };
+    if (await this.launcher.repeated(action)) return started;
+    const prepared = await this.launcher.prepare(action, 'automation', automation);
+    if (prepared instanceof Refusal) return prepared;
+    const subject = payload.entityId ?? payload.subjectId;
+    const subjectId = typeof subject === 'string' && subject.length <= 200 ? subject : undefined;
+    const launch = { ...prepared, header: { ...prepared.header, subjectId }, trigger: { payload } };
+    const appended = await this.launcher.launch(launch, prepared.runnable);
+    return appended instanceof Refusal ? appended : started;
+  }
+
+  @Answers(runPlaybook)
+  async run(action: Action<PlaybookLaunch>): Promise<Launched | Refusal> {
+    const started: Launched = {
+      status: 'running',
+      runId: action.key,
+      sessionId: sessionIdOf(action.key),
+    };
+    if (await this.launcher.repeated(action)) return started;
+    const { playbook, params = {}, subjectId, selectedIds, goalOverride, awaited } = action.args;
+    const prepared = await this.launcher.prepare(action, 'playbook', playbook);
+    if (prepared instanceof Refusal) return prepared;
+    const { runnable } = prepared;
+    const variables = bindParams(runnable, params);
+    if (variables instanceof Refusal) return variables;
+    const subject = await this.findSubject(action, runnable);
+    if (subject instanceof Refusal) return subject;
+    const launch: Launch = {
+      ...prepared,
+      header: { ...prepared.header, subjectId },
+      trigger: playbookTrigger(variables, subjectId, subject),
+      variables,
+      selectedIds,
+      goal: goalOverride,
+      sharedSession: Boolean(action.cause && subjectId && !awaited && !runnable.flow),
+    };
+    for (;;) {
+      const appended = await this.launcher.launch(launch, runnable);
+      if (appended instanceof Refusal) return appended;
+      if (appended === 'committed' || (await this.launcher.repeated(action))) return started;
+      const open = await this.openSession(launch);
+      if (open) return { status: 'reused', runId: open.runId, sessionId: open.id };
+    }
+  }
+
+  /** An outside event's subject need not be an entity, so a step may pass on one that is not. */
+  private async findSubject(
+    { workspaceId, cause, args: { subjectId: id } }: Action<PlaybookLaunch>,
+    { subjectKind }: Runnable,
+  ): Promise<Entity | Refusal | undefined> {
+    if (id === undefined) return undefined;
+    if (id.length > 200)
+      return invalidField('subjectId', 'invalid_field', 'subjectId is over 200 characters.');
+    const entity = await this.bus.ask(findEntity, { workspaceId, id });
+    if (entity instanceof Refusal) return cause && !subjectKind ? undefined : entity;
+    if (!subjectKind || kindKey(subjectKind) === kindKey(entity.profileSlug)) return entity;
+    const message = `This playbook runs on the kind ${subjectKind}, and "${entity.title}" is of the kind ${entity.profileSlug}.`;
+    return invalidField('subjectId', 'wrong_subject_kind', message);
+  }
+
+  private openSession({ header }: Launch): Promise<SessionRow | null> {
+    return this.database.manager.findOneBy(SessionRow, {
+      playbookId: header.target.id,
+      subjectEntityId: header.subjectId,
+      shared: true,
+      status: 'active',
+    });
+  }
+}

@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import {
+  notFound,
+  type Page,
+  type PageRequest,
+  type Refusal,
+  type Run,
+  type RunFilter,
+  type RunSummary,
+} from '@playbus/contracts';
+import { isUuid, readPage } from '@playbus/event-store';
+import { DataSource, IsNull, type Repository } from 'typeorm';
+import { RunLoader } from '../driver/run-loader';
+import type { RunRef } from './run-record';
+import { RunRow, toRunSummary } from './run.table';
+
+@Injectable()
+export class RunQueries {
+  private readonly rows: Repository<RunRow>;
+
+  constructor(
+    database: DataSource,
+    private readonly loader: RunLoader,
+  ) {
+    this.rows = database.getRepository(RunRow);
+  }
+
+  async list(request: PageRequest & RunFilter): Promise<Page<RunSummary> | Refusal> {
+    const { workspaceId, automationId, playbookId, statuses, subjectId, since } = request;
+    const query = this.rows.createQueryBuilder('run').where({ workspaceId });
+    const unknown = [automationId, playbookId].find((id) => id && !isUuid(id));
+    if (unknown) return notFound('automation or playbook', unknown);
+    if (automationId) query.andWhere({ kind: 'automation', definitionId: automationId });
+    if (playbookId) query.andWhere({ kind: 'playbook', definitionId: playbookId });
+    if (statuses?.length) query.andWhere('run.status IN (:...statuses)', { statuses });
+    if (subjectId) query.andWhere({ subjectId });
+    if (since) query.andWhere('run.createdAt >= :since', { since });
+    return readPage(query, request, toRunSummary);
+  }
+
+  async summary({ workspaceId, id }: RunRef): Promise<RunSummary | Refusal> {
+    const row = isUuid(id) && (await this.rows.findOneBy({ workspaceId, id }));
+    return row ? toRunSummary(row) : notFound('run', id);
+  }
+
+  async read({ workspaceId, id }: RunRef): Promise<Run | Refusal> {
+    // The row first: the steps then are never behind the status.
+    const row = isUuid(id) && (await this.rows.findOneBy({ workspaceId, id }));
+    const history = row && (await this.loader.history({ workspaceId, id: row.id }));
+    if (!row || !history) return notFound('run', id);
+    const { machine, header } = await this.loader.restore({ workspaceId, id: row.id }, history);
+    return {
+      ...toRunSummary(row),
+      trigger: header.start.trigger,
+      chain: header.chain,
+      variables: machine.variables(),
+      steps: machine.steps(history.events),
+    };
+  }
+
+  unfinishedChildren({ workspaceId, id }: RunRef): Promise<RunRef[]> {
+    return this.rows.find({
+      select: { workspaceId: true, id: true },
+      where: { workspaceId, parentId: id, completedAt: IsNull() },
+    });
+  }
+}

@@ -1,0 +1,84 @@
+import type {
+  Actor,
+  Cause,
+  NewEvent,
+  Origin,
+  RunSignal,
+  RunStatus,
+  Target,
+} from '@playbus/contracts';
+import type { RunInput, RunProgress, RunStart } from '@playbus/flow';
+
+/** What is fixed when a run starts. Only a retry replaces it. */
+export interface RunHeader {
+  target: Target;
+  actor: Actor;
+  chain: Omit<Cause, 'runId'>;
+  start: RunStart;
+  eventId?: string;
+  subjectId?: string;
+  parent?: Parent;
+  session?: SessionHeader;
+  /** Set for a run with no flow to run: one that was stopped before it began, or a goal to work. */
+  flowless?: Pick<RunProgress, 'status' | 'message' | 'error'>;
+  retries?: number;
+}
+
+export interface Parent {
+  runId: string;
+  /** Set if that step awaits this run's end. */
+  step?: string;
+  /** The automations and playbooks above this run, outermost first. */
+  callers: string[];
+}
+
+export interface SessionHeader {
+  id: string;
+  goal?: string;
+  stage?: string;
+  /** While it is open, steps that launch the playbook on the same subject get this one. */
+  shared?: boolean;
+}
+
+/** The detail of a run's events: what the interpreter did in one commit, and where that left it. */
+export interface RunDetail {
+  /** On a start and on a retry. */
+  header?: RunHeader;
+  events: unknown[];
+  progress: RunProgress;
+  /** On the end of a run that a step awaits. */
+  signal?: RunSignal;
+}
+
+export const RUN_STARTED = 'run.start.completed';
+export const RUN_ADVANCED = 'playbus.run.advanced';
+export const RUN_RETRIED = 'run.retry.completed';
+
+export const PARENT_CANCELLED: RunInput = {
+  type: 'cancel',
+  message: 'The run that started it was cancelled.',
+};
+
+const STREAM_PREFIX = 'run:';
+
+export function runStream(runId: string): string {
+  return STREAM_PREFIX + runId;
+}
+
+export function runIdOf({ stream }: Pick<NewEvent, 'stream'>): string {
+  return stream.slice(STREAM_PREFIX.length);
+}
+
+export interface RunRef {
+  workspaceId: string;
+  id: string;
+}
+
+/** In whose name a run's events are logged and its actions performed. */
+export function runOrigin({ workspaceId, id }: RunRef, { actor, chain }: RunHeader): Origin {
+  return { workspaceId, actor, cause: { runId: id, rootId: chain.rootId, depth: chain.depth } };
+}
+
+export function isFinished(status: RunStatus): boolean {
+  return status !== 'running' && !status.startsWith('waiting');
+}

@@ -1,0 +1,91 @@
+import { Injectable } from '@nestjs/common';
+import { Bus } from '@playbus/bus';
+import { type Action, notFound, Refusal, resolveTarget } from '@playbus/contracts';
+import { EventLog } from '@playbus/event-store';
+import { retryRun, type RunEvent } from '@playbus/flow';
+import { FlowMachine } from '../driver/machine';
+import { RunDriver } from '../driver/run-driver';
+import { RunLoader } from '../driver/run-loader';
+import { Runnables } from '../driver/runnables';
+import { RunStarter } from '../launches/run-starter';
+import type { RunHeader } from './run-record';
+
+type Retrier = Pick<Action<never>, 'workspaceId' | 'actor' | 'key'>;
+
+function notRetryable(message: string): Refusal {
+  return new Refusal('conflict', 'run_not_retryable', message);
+}
+
+/** Continues failed runs on the current version of their definition. */
+@Injectable()
+export class RunRetries {
+  constructor(
+    private readonly bus: Bus,
+    private readonly log: EventLog,
+    private readonly loader: RunLoader,
+    private readonly runnables: Runnables,
+    private readonly starter: RunStarter,
+    private readonly driver: RunDriver,
+  ) {}
+
+  async retry(retrier: Retrier, id: string): Promise<Refusal | undefined> {
+    const refusal = await this.attempt(retrier, id);
+    return refusal && (await this.log.madeBy(retrier.workspaceId, retrier.key))
+      ? undefined
+      : refusal;
+  }
+
+  private async attempt(
+    { workspaceId, actor, key }: Retrier,
+    id: string,
+  ): Promise<Refusal | undefined> {
+    const history = await this.loader.history({ workspaceId, id });
+    if (!history) return notFound('run', id);
+    const before = history.header;
+    if (before.flowless)
+      return notRetryable('This run has no failed step to continue from. Start a new one.');
+    const current = await this.bus.ask(resolveTarget, {
+      workspaceId,
+      kind: before.target.kind,
+      reference: before.target.id,
+    });
+    if (current instanceof Refusal) return current;
+    const { target, status } = current;
+    if (status === 'archived')
+      return notRetryable(`"${target.name}" is archived, so it does not run.`);
+    const runnable = await this.runnables.load(workspaceId, target);
+    if (runnable instanceof Refusal)
+      return notRetryable(`The current version has errors. ${runnable.message}`);
+    const { flow } = runnable;
+    if (!flow) return notRetryable(`The current version of "${target.name}" has no steps.`);
+    const header: RunHeader = {
+      ...before,
+      target,
+      actor: {
+        ...before.actor,
+        userId: target.ownerId,
+        agentId: before.actor.agentId ?? actor.agentId,
+      },
+      start: await this.starter.withSurroundings(workspaceId, target, flow, before.start),
+      retries: (before.retries ?? 0) + 1,
+    };
+    const from = {
+      flow: await this.loader.flowOf(workspaceId, before),
+      start: header.start,
+      events: history.events as RunEvent[],
+    };
+    const retried = retryRun(from, flow, Date.now);
+    if (retried instanceof Refusal) return retried;
+    const run = {
+      workspaceId,
+      id,
+      header,
+      machine: new FlowMachine(flow, retried.state),
+      version: history.version,
+    };
+    const appended = await this.driver.open(run, retried, key);
+    return appended === 'conflict'
+      ? notRetryable('Someone else has just retried this run.')
+      : undefined;
+  }
+}

@@ -1,0 +1,91 @@
+// A session is its run seen as work, so its events are on the run's stream.
+import type { NewEvent, RunStatus, SessionStatus } from '@playbus/contracts';
+import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
+import type { RunProgress } from '@playbus/flow';
+import type { LoadedRun } from '../driver/run-loader';
+import type { SessionHeader } from '../runs/run-record';
+import { SessionRow } from './session.table';
+
+const OPENED = 'focus_session.create.completed';
+const REOPENED = 'focus_session.reopen.completed';
+const CLOSED = 'focus_session.close.completed';
+
+type SessionEvent = Omit<NewEvent, 'stream' | 'version'>;
+type Opened = Pick<
+  SessionRow,
+  | 'playbookId'
+  | 'runId'
+  | 'userId'
+  | 'title'
+  | 'goal'
+  | 'subjectEntityId'
+  | 'currentStage'
+  | 'shared'
+>;
+type Closed = Pick<SessionRow, 'status' | 'summary'>;
+
+const ENDINGS: Partial<Record<RunStatus, SessionStatus>> = {
+  completed: 'closed',
+  skipped: 'closed',
+  cancelled: 'cancelled',
+};
+
+function about({
+  id,
+  header,
+}: LoadedRun): Pick<SessionRow, 'playbookId' | 'runId' | 'subjectEntityId'> {
+  return { playbookId: header.target.id, runId: id, subjectEntityId: header.subjectId ?? null };
+}
+
+export function sessionOpened(
+  run: LoadedRun,
+  { id, goal, stage, shared }: SessionHeader,
+): SessionEvent {
+  if (run.version > 0) return { type: REOPENED, subjectId: id, data: { ...about(run) } };
+  const { target, actor } = run.header;
+  const data = {
+    ...about(run),
+    userId: actor.startedBy ?? target.ownerId,
+    title: target.name,
+    goal: goal ?? null,
+    currentStage: stage ?? null,
+    shared: shared ?? false,
+  } satisfies Opened;
+  return { type: OPENED, subjectId: id, data };
+}
+
+export function sessionClosed(
+  run: LoadedRun,
+  { id }: SessionHeader,
+  { status, message, error }: RunProgress,
+): SessionEvent {
+  const closed = {
+    status: ENDINGS[status] ?? 'failed',
+    summary: error ?? message ?? null,
+  } satisfies Closed;
+  return { type: CLOSED, subjectId: id, data: { ...about(run), ...closed } };
+}
+
+export function projectSession({
+  type,
+  workspaceId,
+  subjectId: id = '',
+  data,
+  time,
+}: ProjectedEvent): Change[] {
+  const open = { status: 'active', summary: null, closedAt: null } as const;
+  switch (type) {
+    case OPENED:
+      return [
+        insertRow(SessionRow, { ...(data as Opened), ...open, id, workspaceId, createdAt: time }),
+      ];
+    case REOPENED:
+      return [updateRow(SessionRow, { id, ...open })];
+    case CLOSED: {
+      const { status, summary } = data as Closed;
+      return [updateRow(SessionRow, { id, status, summary, closedAt: time })];
+    }
+    default:
+      return [];
+  }
+}

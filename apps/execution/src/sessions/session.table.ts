@@ -1,0 +1,24 @@
+import type { Session, SessionStatus } from '@playbus/contracts';
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+
+@Entity('sessions')
+export class SessionRow {
+  @PrimaryColumn('uuid') id!: string;
+  @Column('uuid') workspaceId!: string;
+  @Column('uuid') playbookId!: string;
+  @Column('uuid') runId!: string;
+  @Column('uuid') userId!: string;
+  @Column('text') title!: string;
+  @Column('text') goal!: string | null;
+  @Column('text') subjectEntityId!: string | null;
+  @Column('text') status!: SessionStatus;
+  @Column('text') currentStage!: string | null;
+  @Column('text') summary!: string | null;
+  @Column('boolean') shared!: boolean;
+  @Column('timestamptz') createdAt!: Date;
+  @Column('timestamptz') closedAt!: Date | null;
+}
+
+export function toSession({ shared: _, createdAt, closedAt, ...row }: SessionRow): Session {
+  return { ...row, startedAt: createdAt.toISOString(), closedAt: closedAt?.toISOString() ?? null };
+}

@@ -1,0 +1,118 @@
+import { Injectable } from '@nestjs/common';
+import {
+  eventPayload,
+  type LoggedEvent,
+  RUN_FINISHED,
+  type RunSignal,
+  stringifyJson,
+} from '@playbus/contracts';
+import { EventLog, KeyedConnection, scanEvents } from '@playbus/event-store';
+import { matchesPattern, patternRegex } from '@playbus/triggers';
+import { DataSource } from 'typeorm';
+import { compileWait, placeWait, routeOfEvent, type Shape, type Wait } from './wait';
+
+/**
+ * Brings events to the steps that wait for them. A wait is stored and then looks back through the
+ * log; an event is logged and then looks for waits. Whichever commits second finds the other.
+ */
+@Injectable()
+export class Waits {
+  constructor(
+    private readonly connection: KeyedConnection,
+    private readonly database: DataSource,
+    private readonly log: EventLog,
+  ) {}
+
+  async register(wait: Wait): Promise<void> {
+    const { id, workspaceId, runId, pattern, since } = wait;
+    const { shape, route } = placeWait(wait);
+    await this.connection.query(
+      'add-wait',
+      `WITH shape AS (INSERT INTO triggering.wait_shapes VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING)
+       INSERT INTO triggering.waits VALUES ($5, $6, $7, $8) ON CONFLICT DO NOTHING`,
+      [
+        workspaceId,
+        shape.id,
+        pattern,
+        stringifyJson(shape.field),
+        id,
+        route,
+        runId,
+        stringifyJson(wait),
+      ],
+    );
+    const satisfies = compileWait(wait);
+    const earlier = scanEvents(this.database, {
+      workspaceId,
+      typeRegex: patternRegex(pattern),
+      since,
+    });
+    for await (const event of earlier) if (satisfies(event)) return this.signal(wait, event);
+  }
+
+  async offer(events: LoggedEvent[]): Promise<void> {
+    const shapes = await this.connection.query<Shape>(
+      'wait-shapes',
+      `SELECT id, workspace_id AS "workspaceId", pattern, field FROM triggering.wait_shapes
+       WHERE workspace_id = ANY($1)`,
+      [[...new Set(events.map(({ workspaceId }) => workspaceId))]],
+    );
+    if (shapes.length > 0)
+      await Promise.all([this.satisfy(events, shapes), this.forgetFinished(events)]);
+  }
+
+  private async satisfy(events: LoggedEvent[], shapes: Shape[]): Promise<void> {
+    const byRoute = new Map<string, LoggedEvent[]>();
+    for (const shape of shapes) {
+      for (const event of events) {
+        if (event.workspaceId !== shape.workspaceId || !matchesPattern(shape.pattern, event.type))
+          continue;
+        const route = routeOfEvent(shape, event);
+        if (!byRoute.get(route)?.push(event)) byRoute.set(route, [event]);
+      }
+    }
+    if (byRoute.size === 0) return;
+    const candidates = await this.connection.query<{ route: string; wait: Wait }>(
+      'waits-by-route',
+      'SELECT route, wait FROM triggering.waits WHERE route = ANY($1)',
+      [[...byRoute.keys()]],
+    );
+    await Promise.all(
+      candidates.map(async ({ route, wait }) => {
+        const event = byRoute.get(route)?.find(compileWait(wait));
+        if (event) await this.signal(wait, event);
+      }),
+    );
+  }
+
+  /** Waits that timed out or were cancelled, but not those of a retry that has begun since. */
+  private async forgetFinished(events: LoggedEvent[]): Promise<void> {
+    const ends = events.filter(({ type }) => type === RUN_FINISHED);
+    if (ends.length === 0) return;
+    await this.connection.query(
+      'forget-waits',
+      `DELETE FROM triggering.waits USING unnest($1::uuid[], $2::integer[]) AS ended(run, retries)
+       WHERE run_id = ended.run AND (wait->>'retries')::integer <= ended.retries`,
+      [ends.map(({ subjectId }) => subjectId), ends.map(({ data }) => data?.retries ?? 0)],
+    );
+  }
+
+  /** Of two events that satisfy a wait at once, the second conflicts. */
+  private async signal({ id, workspaceId, runId, step }: Wait, event: LoggedEvent): Promise<void> {
+    const signal: RunSignal = { runId, step, value: eventPayload(event) };
+    await this.log.append({
+      workspaceId,
+      actor: { kind: 'system' },
+      events: [
+        {
+          stream: `wait:${id}`,
+          version: 1,
+          type: 'playbus.wait.satisfied',
+          detail: { signal },
+          deliverTo: ['execution'],
+        },
+      ],
+    });
+    await this.connection.query('end-wait', 'DELETE FROM triggering.waits WHERE id = $1', [id]);
+  }
+}

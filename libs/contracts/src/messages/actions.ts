@@ -1,0 +1,141 @@
+import type { Actor, Origin } from '../actor';
+import type { Json, JsonObject } from '../json';
+import {
+  defineRequest,
+  type InWorkspace,
+  type Page,
+  type PageRequest,
+  type Risk,
+  type ServiceName,
+} from '../request';
+
+/** From the strictest to the loosest. */
+export const TIERS = ['draft_and_approve', 'auto_with_undo', 'auto'] as const;
+export type Tier = (typeof TIERS)[number];
+
+/** At most `count` in any stretch of `windowMs`. */
+export interface Rate {
+  count: number;
+  windowMs: number;
+}
+
+/** What a definition says that its actions may not exceed, whatever its steps are. */
+export interface Guardrails {
+  riskTier?: Tier;
+  ratePerUser?: Rate;
+  ratePerRecipient?: Rate;
+  /** Domains, addresses, and prefixes of phone numbers. */
+  allowedRecipients?: string[];
+  /** Kinds of entity. */
+  excludeRecipientsIn?: string[];
+  undoWindowMs?: number;
+  /** A personal run's drafts and actions are its user's alone. */
+  scope?: 'app_wide' | 'personal';
+}
+
+/** Why an action is wanted. */
+export interface Reasoning {
+  /** In the author's or the agent's words. */
+  summary?: string;
+  trigger?: JsonObject;
+  /** The entities that the step was about. */
+  records?: { id: string; profileSlug: string; title: string }[];
+  /** The steps that led here, in order. */
+  steps?: { nodeId: string; kind: string; summary?: string }[];
+}
+
+/** What a step says about the proposal that its action may become. */
+export interface ProposalTerms {
+  /** A proposal whatever the tier. */
+  always?: boolean;
+  /** False for a draft: the run files it and moves on. */
+  waits: boolean;
+  /** Users, each by id, handle or email. The owner defaults to whoever started the run, then to its owner. */
+  owner?: string;
+  approvers?: string[];
+  expiresInMs?: number;
+  /** While a draft of this definition and step is pending for this record, no second one is filed. */
+  record?: string;
+  /** Why it must be edited before it is approved, such as an unknown template. */
+  needsEdit?: string;
+  /** Shown beside it, such as the values that a template was to be filled with. */
+  context?: JsonObject;
+}
+
+/** An action that someone means to perform. */
+export interface Intent extends Origin {
+  key: string;
+  verb: string;
+  /** The service that performs the verb. */
+  owner: ServiceName;
+  risk: Risk;
+  args: unknown;
+  /** For an action of a run. `key` is what a signal to the step is addressed to. */
+  step?: { definitionId: string; nodeId: string; key?: string; definitionName?: string };
+  guardrails?: Guardrails;
+  /** Those of its recipients that are in `guardrails.excludeRecipientsIn`, with the kind that lists each. */
+  excluded?: { recipient: string; kind: string }[];
+  reasoning?: Reasoning;
+  proposal?: ProposalTerms;
+  /** The approved gate that may have shown this very action. */
+  gateId?: string;
+}
+
+export interface Approval {
+  proposalId: string;
+  /** As approved, which may be as edited. */
+  args: Json;
+  /** The user who approved it. Absent for a held send that was released. */
+  by?: string;
+  note?: string;
+}
+
+export type Verdict =
+  | { decision: 'allow'; approval?: Approval }
+  /** `duplicate`: the proposal is an earlier draft for the same record, still pending. */
+  | { decision: 'propose'; proposalId: string; duplicate?: boolean }
+  | { decision: 'deny'; code: string; reason: string };
+
+/** One verdict per intent, in order. A key is judged and counted once, then gets its current verdict. */
+export const authorize = defineRequest<Intent[], Verdict[]>('governance', 'action.authorize');
+
+export interface OutcomeReport extends InWorkspace {
+  key: string;
+  /** Absent for a success. */
+  error?: { code: string; message: string };
+  /** What an approved action gave. */
+  result?: Json;
+}
+
+/**
+ * An allowed action counts as done until it is reported otherwise. Report each final failure, a
+ * success after one, and the end of every approved action. A repeat changes nothing.
+ */
+export const reportOutcome = defineRequest<OutcomeReport, null>('governance', 'action.report');
+
+export const ACTION_OUTCOMES = ['allowed', 'denied'] as const;
+export type ActionOutcome = (typeof ACTION_OUTCOMES)[number];
+
+/** An entry of the action log. */
+export interface LoggedAction extends Pick<Intent, 'verb' | 'risk' | 'args' | 'actor' | 'step'> {
+  /** The action's key. */
+  id: string;
+  runId: string | null;
+  outcome: ActionOutcome;
+  /** Why it was denied. */
+  code: string | null;
+  reason: string | null;
+  createdAt: string;
+}
+
+export interface ActionFilter {
+  runId?: string;
+  outcome?: ActionOutcome;
+  /** Who acted, or started the run by hand, or else owns it. */
+  userId?: string;
+}
+
+export const listActions = defineRequest<PageRequest & ActionFilter, Page<LoggedAction>>(
+  'governance',
+  'action.list',
+);
