@@ -1,3 +1,4 @@
+import { AddressPolicy, guardedAgent, HttpClient } from '@playbus/outbound';
 import {
   GovernanceClient,
   type RunningService,
@@ -11,9 +12,6 @@ import { RunLoader } from './driver/run-loader';
 import { Runnables } from './driver/runnables';
 import { WakeUps } from './driver/wake-ups';
 import { EffectPerformer } from './effects/effect-performer';
-import { AddressPolicy } from './http/address-policy';
-import { guardedAgent } from './http/guarded-agent';
-import { HttpClient } from './http/http-client';
 import { DeliveriesController } from './launches/deliveries.controller';
 import { Launcher } from './launches/launcher';
 import { LaunchesController } from './launches/launches.controller';

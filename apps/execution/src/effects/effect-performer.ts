@@ -13,10 +13,9 @@ import {
 } from '@playbus/contracts';
 import { derivedId, isOutage } from '@playbus/event-store';
 import type { Effect, Outcome } from '@playbus/flow';
+import { CallFailed, HttpClient } from '@playbus/outbound';
 import { GovernanceClient } from '@playbus/service';
 import type { LoadedRun } from '../driver/run-loader';
-import { CallFailed } from '../http/call-failed';
-import { HttpClient } from '../http/http-client';
 import { runOrigin } from '../runs/run-record';
 
 /** A service that dies mid-request never answers. Waiting longer would only delay the next attempt. */
