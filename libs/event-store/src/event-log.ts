@@ -59,7 +59,7 @@ export class EventLog extends LogReader {
 
   /** Loads, decides and appends, again and again until no other writer came between. */
   execute<Result>(origin: Origin, command: Command<Result>): Promise<Result | Refusal> {
-    return this.decideAndAppend(origin, undefined, command);
+    return this.decideAndAppend(origin, {}, command);
   }
 
   /** Like `execute`, but once per action key, however often and wherever it is asked. */
@@ -70,7 +70,7 @@ export class EventLog extends LogReader {
     const lookUp = (): Promise<LoggedEvent<Detail> | undefined> =>
       this.madeBy(action.workspaceId, action.key);
     let tried = false;
-    return this.decideAndAppend(action, action.key, {
+    return this.decideAndAppend(action, action, {
       contends,
       decide: async (time) => {
         // A repeat that gets as far as appending conflicts on its key, so a first try need not look,
@@ -91,7 +91,7 @@ export class EventLog extends LogReader {
 
   private decideAndAppend<Result>(
     { workspaceId, actor, cause }: Origin,
-    actionKey: string | undefined,
+    { key: actionKey, proposalId }: Partial<Action<unknown>>,
     { contends, decide }: Command<Result>,
   ): Promise<Result | Refusal> {
     return this.turns.take(workspaceId + contends, async () => {
@@ -102,7 +102,7 @@ export class EventLog extends LogReader {
         if (decision instanceof Refusal) return decision;
         const { events, result } = decision;
         if (events.length === 0) return result;
-        const commit = { workspaceId, actor, cause, time, actionKey, events };
+        const commit = { workspaceId, actor, cause, time, actionKey, proposalId, events };
         if ((await this.append(commit)) === 'committed') return result;
       }
       throw new Unavailable(`Too many writers are changing ${contends} at once.`);

@@ -14,6 +14,8 @@ export interface Commit extends Origin {
   time?: string;
   /** At most one commit in a workspace ever carries a key. */
   actionKey?: string;
+  /** Set if a person has approved the change, which then gets its `.validated` phase too. */
+  proposalId?: string;
 }
 
 /**
@@ -38,10 +40,18 @@ export interface EncodedCommit {
   changes: Change[];
 }
 
+function withValidation({ events, proposalId }: Commit): NewEvent[] {
+  const change = proposalId && events.find(({ type, data }) => data && type.endsWith('.completed'));
+  if (!change) return events;
+  const { subjectId, data } = change;
+  const type = change.type.replace(/completed$/, 'validated');
+  return [{ stream: `validated:${proposalId}`, version: 1, type, subjectId, data }, ...events];
+}
+
 export function encodeCommit(commit: Commit, projections: Projection[]): EncodedCommit {
   const { workspaceId, actor, cause, time = new Date().toISOString() } = commit;
   const changes: Change[] = [];
-  const events = commit.events.map((event, index): EncodedEvent => {
+  const events = withValidation(commit).map((event): EncodedEvent => {
     const { stream, version, type, subjectId, data, detail, deliverTo } = event;
     const logged: ProjectedEvent & { actionKey?: string } = {
       workspaceId,
@@ -52,7 +62,7 @@ export function encodeCommit(commit: Commit, projections: Projection[]): Encoded
       time,
       actor,
       cause,
-      actionKey: index === 0 ? commit.actionKey : undefined,
+      actionKey: event === commit.events[0] ? commit.actionKey : undefined,
       data,
       detail: undefined,
     };
