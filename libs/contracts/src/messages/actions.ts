@@ -1,10 +1,12 @@
-import type { Actor, Origin } from '../actor';
+import type { Origin } from '../actor';
 import type { Json, JsonObject } from '../json';
 import {
+  type Action,
   defineRequest,
   type InWorkspace,
   type Page,
   type PageRequest,
+  type RequestType,
   type Risk,
   type ServiceName,
 } from '../request';
@@ -112,6 +114,17 @@ export interface OutcomeReport extends InWorkspace {
  * success after one, and the end of every approved action. A repeat changes nothing.
  */
 export const reportOutcome = defineRequest<OutcomeReport, null>('governance', 'action.report');
+
+/** The action to take back. The undo has a key of its own, the same for each try. */
+export type Undo = Action<{ actionKey: string; verb: string }>;
+
+/**
+ * Asks a verb's owner to append the inverse of an action's commit. `conflicts` names the fields
+ * that were edited since, and so were left as they are.
+ */
+export function undoRequest(owner: ServiceName): RequestType<Undo, { conflicts: string[] }> {
+  return defineRequest(owner, 'action.undo');
+}
 
 export const ACTION_OUTCOMES = ['allowed', 'denied'] as const;
 export type ActionOutcome = (typeof ACTION_OUTCOMES)[number];
