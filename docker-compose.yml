@@ -14,6 +14,7 @@ x-service: &service
     PLAYBUS_DATABASE_URL: postgres://playbus:${POSTGRES_PASSWORD:?see docs/running.md}@postgres/playbus
     PLAYBUS_NATS_URL: nats://playbus:${NATS_PASSWORD:?see docs/running.md}@nats:4222
     PLAYBUS_SECRET_KEY: ${PLAYBUS_SECRET_KEY:?see docs/running.md}
+    PLAYBUS_PREVIOUS_SECRET_KEY: ${PLAYBUS_PREVIOUS_SECRET_KEY:-}
     PLAYBUS_ALLOW_HOSTS: ${PLAYBUS_ALLOW_HOSTS:-}
     PLAYBUS_LOG_LEVEL: ${PLAYBUS_LOG_LEVEL:-info}
   healthcheck:

@@ -13,6 +13,7 @@ import {
   type Projection,
   type Table,
 } from '@playbus/event-store';
+import { openVault, Vault } from '@playbus/vault';
 import { DataSource } from 'typeorm';
 import { Settings } from './settings';
 
@@ -27,7 +28,7 @@ export interface Storage {
 }
 
 export interface Infrastructure {
-  /** `Settings`, `DataSource`, `KeyedConnection`, `EventLog` and `Bus`. */
+  /** `Settings`, `DataSource`, `KeyedConnection`, `EventLog`, `Bus` and `Vault`. */
   providers: Provider[];
   requests: RequestServer;
   events?: JetStreamServer;
@@ -49,6 +50,7 @@ export async function openInfrastructure(
   const { name, tables, migrations, projections, consumer } = storage;
   const { databaseUrl, natsUrl } = settings;
   await migrate(databaseUrl, name, migrations).catch(blame('PostgreSQL', 'PLAYBUS_DATABASE_URL'));
+  const vault = await openVault(settings);
   const nats = await connectNats(natsUrl, `playbus-${name}`).catch(
     blame('NATS', 'PLAYBUS_NATS_URL'),
   );
@@ -63,6 +65,7 @@ export async function openInfrastructure(
       { provide: KeyedConnection, useValue: keyed },
       { provide: EventLog, useValue: log },
       { provide: Bus, useValue: new Bus(nats, wire) },
+      { provide: Vault, useValue: vault },
     ],
     requests: new RequestServer(nats, wire, name),
     events: consumer && new JetStreamServer(nats, new Outbox(keyed, consumer)),

@@ -1,5 +1,6 @@
 import { DEFAULT_LIMITS, type Limits } from '@playbus/contracts';
 
+const SECRET_KEY = /^[0-9a-f]{64}$/i;
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 
 /** What the operator has set. A class, so that Nest can inject it. */
@@ -10,6 +11,8 @@ export abstract class Settings {
   abstract readonly adminKey?: string;
   /** 32 bytes. */
   abstract readonly secretKey: Buffer;
+  /** The key to rotate from. */
+  abstract readonly previousSecretKey?: Buffer;
   abstract readonly host: string;
   /** Private `host[:port]` or CIDR entries that steps may call. */
   abstract readonly allowHosts: string[];
@@ -44,6 +47,11 @@ export function readSettings(environment: Environment): Settings {
     );
     return [name, Number(given ?? fallback)];
   };
+  const previousKey = optional(
+    'PLAYBUS_PREVIOUS_SECRET_KEY',
+    (key) => SECRET_KEY.test(key),
+    '64 hex digits',
+  );
   const levels = `one of ${LOG_LEVELS.join(', ')}`;
   return {
     databaseUrl: required('PLAYBUS_DATABASE_URL', /^postgres(ql)?:\/\//, 'a postgres:// URL'),
@@ -53,10 +61,8 @@ export function readSettings(environment: Environment): Settings {
       (key) => /^[!-~]{32,}$/.test(key),
       '32 or more characters, without spaces',
     ),
-    secretKey: Buffer.from(
-      required('PLAYBUS_SECRET_KEY', /^[0-9a-f]{64}$/i, '64 hex digits'),
-      'hex',
-    ),
+    secretKey: Buffer.from(required('PLAYBUS_SECRET_KEY', SECRET_KEY, '64 hex digits'), 'hex'),
+    previousSecretKey: previousKey ? Buffer.from(previousKey, 'hex') : undefined,
     host: environment.PLAYBUS_HOST?.trim() || '127.0.0.1',
     allowHosts: environment.PLAYBUS_ALLOW_HOSTS?.split(/[\s,]+/).filter(Boolean) ?? [],
     logLevel:

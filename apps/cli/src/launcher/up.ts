@@ -8,6 +8,7 @@ import { hostServices } from './host';
 import { type AtEnd, logLine, runUntilSignal } from './lifetime';
 import { DEFAULT_DATA_FOLDER, recordLocalServer } from './local-server';
 import { GATEWAY_PORT, parsePort } from './port';
+import { keptSecretKey } from './secret-key';
 
 const READY_TIMEOUT_MS = 60_000;
 
@@ -15,6 +16,7 @@ interface UpOptions {
   data: string;
   port: number;
   demo?: boolean;
+  rotateSecretKey?: boolean;
   json?: boolean;
 }
 
@@ -49,6 +51,13 @@ function announce(url: string, data: string, json?: boolean): void {
 
 async function up(options: UpOptions, atEnd: AtEnd): Promise<void> {
   const folder = resolve(options.data);
+  const ownSecretKey = !setting('PLAYBUS_SECRET_KEY');
+  if (options.rotateSecretKey && !ownSecretKey) {
+    throw new Error(
+      '--rotate-secret-key replaces the key in the data folder, but PLAYBUS_SECRET_KEY is set. ' +
+        'Set that to a new key, and PLAYBUS_PREVIOUS_SECRET_KEY to the present one.',
+    );
+  }
   const servers = await startLocalServers({
     folder,
     databaseUrl: setting('PLAYBUS_DATABASE_URL'),
@@ -57,17 +66,19 @@ async function up(options: UpOptions, atEnd: AtEnd): Promise<void> {
   });
   atEnd(servers.stop);
   const key = setting('PLAYBUS_ADMIN_KEY') ?? keptSecret(join(folder, 'admin-key'));
+  const secretKey = ownSecretKey ? keptSecretKey(folder, options.rotateSecretKey) : undefined;
   const environment = {
     ...process.env,
     PLAYBUS_DATABASE_URL: servers.databaseUrl,
     PLAYBUS_NATS_URL: servers.natsUrl,
     PLAYBUS_ADMIN_KEY: key,
-    PLAYBUS_SECRET_KEY: setting('PLAYBUS_SECRET_KEY') ?? keptSecret(join(folder, 'secret-key')),
+    ...secretKey?.settings,
   };
   const url = await hostServices(
     { services: SERVICE_NAMES, front: 'gateway', port: options.port, environment },
     atEnd,
   );
+  secretKey?.confirm();
   if (!url) throw new Error('The gateway is not listening.');
   // Before the wait, so that a script which polls /readyz itself can use the CLI straight away.
   atEnd(recordLocalServer(folder, { url, key }));
@@ -83,5 +94,6 @@ export function registerUp(program: Command): void {
     .option('--data <folder>', 'where the data and the keys are kept', DEFAULT_DATA_FOLDER)
     .option('--port <number>', 'the port of the API; 0 picks a free one', parsePort, GATEWAY_PORT)
     .option('--demo', 'load the examples into the workspace "demo", and run one')
+    .option('--rotate-secret-key', 'replace the key in the data folder that encrypts secrets')
     .action((options: UpOptions) => runUntilSignal((atEnd) => up(options, atEnd)));
 }

@@ -1,7 +1,7 @@
-import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { type Principal, Refusal, stringifyJson } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
+import { Vault } from '@playbus/vault';
 import type { FastifyRequest } from 'fastify';
 import { DataSource } from 'typeorm';
 
@@ -11,7 +11,10 @@ import { DataSource } from 'typeorm';
  */
 @Injectable()
 export class IdempotencyKeys {
-  constructor(private readonly database: DataSource) {}
+  constructor(
+    private readonly database: DataSource,
+    private readonly vault: Vault,
+  ) {}
 
   async claim(
     { workspaceId, keyId }: Principal,
@@ -20,7 +23,8 @@ export class IdempotencyKeys {
   ): Promise<string | Refusal> {
     if (!given) return new Refusal('invalid', 'invalid_field', 'Idempotency-Key is empty.');
     const key = derivedId('request', workspaceId, keyId, given);
-    const fingerprint = hash('sha256', stringifyJson([method, url, body]), 'base64');
+    // Keyed, since a body may hold a secret.
+    const fingerprint = this.vault.fingerprint(stringifyJson([method, url, body]));
     const [stored] = await this.database.query<{ fingerprint: string }[]>(
       `INSERT INTO gateway.idempotency_keys (key, fingerprint) VALUES ($1, $2)
        ON CONFLICT (key) DO UPDATE SET key = excluded.key RETURNING fingerprint`,

@@ -1,0 +1,2 @@
+export { openVault } from './open-vault';
+export { Unreadable, Vault } from './vault';
