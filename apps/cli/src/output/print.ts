@@ -1,10 +1,8 @@
 import { type FileProblem, stringifyJson } from '@playbus/contracts';
-import Table from 'cli-table3';
+import stringWidth from 'string-width';
 import { printable, render, styled, type Text } from './text';
 
-const BORDERS =
-  'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid middle';
-const NO_BORDERS = Object.fromEntries(BORDERS.split(' ').map((name) => [name, '']));
+const WIDEST_COLUMN = 80;
 
 /** Prints one line. */
 export function print(...parts: Text[]): void {
@@ -21,16 +19,25 @@ export function printJson(value: unknown, indent = 2): void {
   process.stdout.write(`${stringifyJson(value, indent).split('\n').map(printable).join('\n')}\n`);
 }
 
-/** Prints rows with their columns aligned. */
+/** Prints rows with their columns aligned. cli-table3 is quadratic: 16,000 rows took it 5 s. */
 export function printRows(rows: Text[][], indent = ''): void {
-  if (rows.length === 0) return;
-  const table = new Table({
-    chars: NO_BORDERS,
-    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 2 },
+  const widths: number[] = [];
+  const measured = rows.map((row) =>
+    row.map((cell, column) => {
+      const text = render(cell);
+      const width = stringWidth(text);
+      // One long cell pushes its own row along, not every row.
+      if (width <= WIDEST_COLUMN) widths[column] = Math.max(widths[column] ?? 0, width);
+      return { text, width };
+    }),
+  );
+  const lines = measured.map((cells) => {
+    const padded = cells.map(
+      ({ text, width }, column) => text + ' '.repeat(Math.max(0, (widths[column] ?? 0) - width)),
+    );
+    return `${indent}${padded.join('  ').trimEnd()}\n`;
   });
-  for (const row of rows) table.push(row.map((cell) => render(cell)));
-  const lines = table.toString().split('\n');
-  process.stdout.write(lines.map((line) => `${indent}${line.trimEnd()}\n`).join(''));
+  process.stdout.write(lines.join(''));
 }
 
 /** What each column shows of an item, by its heading. */
