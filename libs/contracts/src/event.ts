@@ -70,6 +70,9 @@ export interface DeadLetter {
 /** The stream whose version stamps every event of its workspace. */
 export const TRIGGER_SET_STREAM = 'trigger-set';
 
+/** Once a workspace has this stream, its public events go to notifications too. */
+export const WEBHOOK_SET_STREAM = 'webhook-set';
+
 const OUTSIDE = 'event:';
 
 export type EventKey = Pick<NewEvent, 'stream' | 'version'>;

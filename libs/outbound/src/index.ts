@@ -1,4 +1,6 @@
 export { AddressPolicy } from './address-policy';
 export { CallFailed } from './call-failed';
+export { exchange } from './exchange';
+export { retryAfterMs } from './read-response';
 export { guardedAgent } from './guarded-agent';
 export { HttpClient } from './http-client';

@@ -60,7 +60,7 @@ function readBody(bytes: Buffer, headers: Record<string, string>, limits: Limits
 }
 
 /** The header holds seconds or a date. */
-function retryAfterMs(header = ''): number | undefined {
+export function retryAfterMs(header = ''): number | undefined {
   const delay = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
   return delay > 0 ? delay : undefined;
 }

@@ -1,4 +1,5 @@
 import { DEFAULT_LIMITS, type Limits } from '@playbus/contracts';
+import { readSendingSettings, type SendingSettings } from './sending-settings';
 
 const SECRET_KEY = /^[0-9a-f]{64}$/i;
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
@@ -18,6 +19,8 @@ export abstract class Settings {
   abstract readonly allowHosts: string[];
   abstract readonly logLevel: string;
   abstract readonly limits: Limits;
+  /** Only notifications needs them. */
+  abstract readonly sending: SendingSettings;
 }
 
 type Environment = Record<string, string | undefined>;
@@ -68,5 +71,6 @@ export function readSettings(environment: Environment): Settings {
     logLevel:
       optional('PLAYBUS_LOG_LEVEL', (level) => LOG_LEVELS.includes(level), levels) ?? 'info',
     limits: Object.fromEntries(Object.entries(DEFAULT_LIMITS).map(limit)) as Limits,
+    sending: readSendingSettings(optional),
   };
 }

@@ -1,4 +1,9 @@
-import { type Consumer, stringifyJson, TRIGGER_SET_STREAM } from '@playbus/contracts';
+import {
+  type Consumer,
+  stringifyJson,
+  TRIGGER_SET_STREAM,
+  WEBHOOK_SET_STREAM,
+} from '@playbus/contracts';
 import type { KeyedConnection } from '../database/keyed-connection';
 import { derivedId } from '../ids';
 import { OUTBOX_GRACE } from '../outbox/outbox';
@@ -13,6 +18,8 @@ export interface Placement {
   positions: number[];
   /** By workspace. */
   triggerSets: Record<string, number>;
+  /** Set if a workspace has had a webhook subscription: it replaces the route to notifications. */
+  widened: number[] | null;
 }
 
 export interface Batch {
@@ -32,8 +39,21 @@ function statement(writes: RowWrite[]): string {
       SELECT workspace, coalesce((
         SELECT max(version) FROM log.events
         WHERE stream = '${TRIGGER_SET_STREAM}' AND workspace_id = workspace
-      ), 0) AS trigger_set
+      ), 0) AS trigger_set, EXISTS (
+        SELECT FROM log.events
+        WHERE stream = '${WEBHOOK_SET_STREAM}' AND workspace_id = workspace AND version = 1 OFFSET 0
+      ) AS subscribed
       FROM unnest($3::uuid[]) AS workspace
+    ), routes AS (
+      SELECT * FROM json_to_recordset($5) AS (consumer text, indexes integer[])
+    ), widened AS MATERIALIZED (
+      SELECT ARRAY(
+        SELECT ordinality::integer - 1
+        FROM ROWS FROM (json_to_recordset($1) AS ("workspaceId" uuid, data json)) WITH ORDINALITY
+        WHERE data IS NOT NULL AND "workspaceId" IN (SELECT workspace FROM stamps WHERE subscribed)
+        UNION SELECT unnest(indexes) FROM routes WHERE consumer = 'notifications' ORDER BY 1
+      ) AS indexes
+      WHERE EXISTS (SELECT FROM stamps WHERE subscribed)
     ), logged AS (
       INSERT INTO log.events (position, time, workspace_id, version, trigger_set, schema_version,
         stream, type, subject_id, action_key, actor, cause, data, detail)
@@ -48,10 +68,14 @@ function statement(writes: RowWrite[]): string {
       INSERT INTO log.outbox (id, consumer, positions, due_at)
       SELECT $4, consumer, ARRAY(SELECT positions[index + 1] FROM unnest(indexes) AS index),
         now() + ${OUTBOX_GRACE}
-      FROM placed, json_to_recordset($5) AS (consumer text, indexes integer[])
+      FROM placed, (
+        SELECT * FROM routes WHERE consumer <> 'notifications' OR NOT EXISTS (SELECT FROM widened)
+        UNION ALL SELECT 'notifications', indexes FROM widened WHERE indexes <> '{}'
+      ) AS route
     )${writes.map((write, index) => `, projected_${index} AS (${write.sql(`$${index + 6}`)})`).join('')}
     SELECT to_json(positions) AS positions,
-      (SELECT json_object_agg(workspace, trigger_set) FROM stamps) AS "triggerSets"
+      (SELECT json_object_agg(workspace, trigger_set) FROM stamps) AS "triggerSets",
+      (SELECT indexes FROM widened) AS widened
     FROM placed`;
 }
 

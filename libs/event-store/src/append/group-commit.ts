@@ -59,6 +59,7 @@ export class GroupCommit {
     try {
       const batch = this.assemble(waiting.map(({ item }) => item));
       const placement = await this.statement.run(batch);
+      if (placement.widened?.length) batch.routes.set('notifications', placement.widened);
       for (const consumer of batch.routes.keys()) {
         this.publish(consumer, batch.id, encodeDelivery(batch, placement, consumer));
       }
