@@ -21,6 +21,7 @@ import { RunRetries } from './runs/run-retries';
 import { projectRun } from './runs/run.projection';
 import { RunRow } from './runs/run.table';
 import { RunsController } from './runs/runs.controller';
+import { SecretCalls } from './secrets/secret-calls';
 import { projectSession } from './sessions/session-events';
 import { SessionRow } from './sessions/session.table';
 import { SessionsController } from './sessions/sessions.controller';
@@ -55,6 +56,7 @@ export async function start(settings: Settings, options: StartOptions): Promise<
         RunQueries,
         RunRetries,
         RunStarter,
+        SecretCalls,
         WakeUps,
       ],
     },

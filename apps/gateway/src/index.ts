@@ -10,6 +10,8 @@ import { KeysController } from './access/keys.controller';
 import { UsersController } from './access/users.controller';
 import { WorkspacesController } from './access/workspaces.controller';
 import { ActionsController } from './actions/actions.controller';
+import { DEFINITION_CONTROLLERS } from './definitions/definitions.controller';
+import { FilesController } from './definitions/files.controller';
 import { configureHttp, createHttpServer } from './edge/http-server';
 import { KeyGuard } from './edge/key.guard';
 import { serveOpenApi } from './edge/openapi';
@@ -27,6 +29,7 @@ import { NotificationsController } from './notifications/notifications.controlle
 import { LaunchController } from './runs/launch.controller';
 import { RunsController } from './runs/runs.controller';
 import { SessionsController } from './runs/sessions.controller';
+import { SecretsController } from './secrets/secrets.controller';
 
 const DEFAULT_PORT = 4780;
 
@@ -42,6 +45,8 @@ export function start(
       projections: [],
       controllers: [
         EventsController,
+        FilesController,
+        ...DEFINITION_CONTROLLERS,
         LaunchController,
         RunsController,
         SessionsController,
@@ -55,6 +60,7 @@ export function start(
         WorkspacesController,
         UsersController,
         KeysController,
+        SecretsController,
       ],
       providers: [
         { provide: APP_GUARD, useClass: KeyGuard },

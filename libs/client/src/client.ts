@@ -19,6 +19,7 @@ import type {
   RunFilter,
   RunStatus,
   RunSummary,
+  Secret,
   SourceFile,
   TriggerDecision,
   User,
@@ -121,6 +122,13 @@ export class PlaybusClient extends Transport {
     list: this.lister<ApiKey>('keys'),
     create: (key: NewKey): Promise<ApiKey & { key: string }> => this.post('/keys', key),
     revoke: (id: string): Promise<ApiKey> => this.request('DELETE', route`/keys/${id}`),
+  };
+
+  readonly secrets = {
+    list: this.lister<Secret>('secrets'),
+    set: (secret: { name: string; value: string; hosts: string[] }): Promise<Secret> =>
+      this.post('/secrets', secret),
+    remove: (name: string): Promise<Secret> => this.request('DELETE', route`/secrets/${name}`),
   };
 
   me(): Promise<Me> {

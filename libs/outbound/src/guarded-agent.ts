@@ -3,6 +3,7 @@ import { isIP, type LookupFunction } from 'node:net';
 import { Agent, buildConnector, Pool } from 'undici';
 import { type AddressPolicy, bareHost } from './address-policy';
 import { CallFailed } from './call-failed';
+import { portOf } from './host-list';
 
 const CONNECTIONS_PER_ORIGIN = 128;
 
@@ -29,7 +30,7 @@ function guardedConnector(
   resolve: LookupFunction,
 ): buildConnector.connector {
   const host = bareHost(origin);
-  const port = Number(origin.port || (origin.protocol === 'https:' ? 443 : 80));
+  const port = portOf(origin);
   const refusal = (): CallFailed =>
     new CallFailed(
       'private_address',

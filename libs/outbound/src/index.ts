@@ -3,4 +3,5 @@ export { CallFailed } from './call-failed';
 export { exchange } from './exchange';
 export { retryAfterMs } from './read-response';
 export { guardedAgent } from './guarded-agent';
+export { listsHost, readHostEntry } from './host-list';
 export { HttpClient } from './http-client';

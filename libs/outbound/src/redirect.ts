@@ -18,10 +18,8 @@ export function followRedirect(
   const reads = request.method === 'GET' || request.method === 'HEAD';
   if (status === 301 && !reads) {
     // Browsers go on with a GET, which would pass for success with the body never delivered.
-    throw new CallFailed(
-      'moved',
-      `The URL has moved to ${target.origin}${target.pathname}. Call that one.`,
-    );
+    // The location is quoted whole and as it came, since part of a secret could not be masked.
+    throw new CallFailed('moved', `The URL has moved to ${location}. Call that one.`);
   }
   const becomesGet = !reads && status < 307;
   const sameOrigin = target.origin === new URL(request.url).origin;

@@ -1,15 +1,22 @@
 import type { Command } from 'commander';
 import { addKeyCommands } from './access/key';
+import { addSecretCommands } from './access/secret';
 import { addUserCommands } from './access/user';
 import { addWorkspaceCommands } from './access/workspace';
+import { addApplyCommand } from './apply';
 import { addAutomationCommands } from './definitions/automation';
 import { addPlaybookCommands } from './definitions/playbook';
 import { addDeadLetterCommands } from './events/dead-letters';
 import { addEventCommands } from './events/events';
+import { addExportCommand } from './export';
 import { addRunCommands } from './runs/run';
+import { addValidateCommand } from './validate';
 
 /** Adds the commands that work through the API. */
 export function addCommands(program: Command): void {
+  addApplyCommand(program);
+  addExportCommand(program);
+  addValidateCommand(program);
   addAutomationCommands(program);
   addPlaybookCommands(program);
   addRunCommands(program);
@@ -18,4 +25,5 @@ export function addCommands(program: Command): void {
   addWorkspaceCommands(program);
   addUserCommands(program);
   addKeyCommands(program);
+  addSecretCommands(program);
 }

@@ -13,10 +13,11 @@ import {
 } from '@playbus/contracts';
 import { derivedId, isOutage } from '@playbus/event-store';
 import type { Effect, Outcome } from '@playbus/flow';
-import { CallFailed, HttpClient } from '@playbus/outbound';
+import { CallFailed } from '@playbus/outbound';
 import { GovernanceClient } from '@playbus/service';
 import type { LoadedRun } from '../driver/run-loader';
 import { runOrigin } from '../runs/run-record';
+import { SecretCalls } from '../secrets/secret-calls';
 
 /** A service that dies mid-request never answers. Waiting longer would only delay the next attempt. */
 const MAX_ANSWER_MS = 20_000;
@@ -27,7 +28,7 @@ export class EffectPerformer {
   constructor(
     private readonly governance: GovernanceClient,
     private readonly bus: Bus,
-    private readonly http: HttpClient,
+    private readonly http: SecretCalls,
   ) {}
 
   async perform(run: LoadedRun, effect: Effect): Promise<Outcome> {
@@ -50,7 +51,7 @@ export class EffectPerformer {
     if (verdict.decision === 'deny') {
       return { status: 'denied', error: { code: verdict.code, message: verdict.reason } };
     }
-    if (verb === callHttp) return this.call(effect, key);
+    if (verb === callHttp) return this.call(workspaceId, effect, key);
     const retries = run.header.retries ?? 0;
     return this.ask(effect, {
       workspaceId,
@@ -62,9 +63,18 @@ export class EffectPerformer {
     });
   }
 
-  private async call({ args, timeoutMs }: Effect, key: string): Promise<Outcome> {
+  private async call(
+    workspaceId: string,
+    { args, timeoutMs }: Effect,
+    key: string,
+  ): Promise<Outcome> {
     try {
-      const response = await this.http.call(args as unknown as HttpRequest, key, timeoutMs);
+      const response = await this.http.call(
+        workspaceId,
+        args as unknown as HttpRequest,
+        key,
+        timeoutMs,
+      );
       return { status: 'done', result: response as unknown as Json };
     } catch (error) {
       if (!(error instanceof CallFailed)) throw error;

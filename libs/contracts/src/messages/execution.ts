@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../json';
 import { defineVerb } from '../request';
+import type { SecretUse } from './secrets';
 
 export const RUN_STATUSES = [
   'running',
@@ -20,6 +21,8 @@ export interface HttpRequest {
   url: string;
   headers: Record<string, string>;
   body?: string;
+  /** The secrets that the author wrote, in the order in which they stand. */
+  secrets?: SecretUse[];
 }
 
 export interface HttpResponse {
