@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type Action,
+  type Definition,
+  type DefinitionKind,
+  hasErrors,
+  invalid,
+  type JsonObject,
+  Refusal,
+  sameJson,
+} from '@playbus/contracts';
+import { EventLog } from '@playbus/event-store';
+import { splitFields } from '@playbus/flow';
+import { DefinitionStore } from '../store/definition-store';
+import { type Content, type Revised, type Stored, toDefinition } from '../store/stored';
+import { VersionStore } from '../store/version-store';
+import { CONTENDS, eventsToCommit } from './commits';
+import { revise, type Revision } from './revise';
+import { intendedStatus, nameTaken, type Proposed, standingAfter } from './rules';
+import { WorkspaceChecks } from './workspace-checks';
+
+export interface Save extends Proposed {
+  before?: Stored;
+  /** Asked for only if the save makes a version. */
+  source?: () => string | null;
+  restoredFrom?: number;
+}
+
+/** `Stored`: there is nothing to change, and this is the answer. */
+type Plan = Revision | Stored | Refusal;
+
+/** Changes one definition at a time, through the API. */
+@Injectable()
+export class Editor {
+  constructor(
+    private readonly log: EventLog,
+    private readonly store: DefinitionStore,
+    private readonly versions: VersionStore,
+    private readonly checks: WorkspaceChecks,
+  ) {}
+
+  perform(action: Action<unknown>, plan: () => Promise<Plan>): Promise<Definition | Refusal> {
+    return this.log.perform<Definition, Revised>(action, {
+      contends: CONTENDS,
+      decide: async (time) => {
+        const planned = await plan();
+        if (planned instanceof Refusal) return planned;
+        if ('document' in planned) return { events: [], result: toDefinition(planned) };
+        const outcome = revise(planned, action, time);
+        const events = await eventsToCommit(this.log, action.workspaceId, [outcome]);
+        return { events, result: toDefinition(outcome.after) };
+      },
+      recall: async ({ detail: { state } }) => {
+        const { document } = (await this.versions.get(state, state.version)) as Content;
+        return toDefinition({ ...state, document, source: null });
+      },
+    });
+  }
+
+  async planCreation(
+    action: Action<unknown>,
+    kind: DefinitionKind,
+    fields: JsonObject,
+  ): Promise<Plan> {
+    const proposed = splitFields(kind, fields);
+    const [twin] = await this.store.namesakes(action.workspaceId, kind, proposed.document);
+    const isRepeat =
+      twin &&
+      sameJson({ ...proposed.document, name: twin.name }, twin.document) &&
+      intendedStatus(proposed, twin) === intendedStatus({ ...proposed, asked: undefined }, twin);
+    return isRepeat ? twin : this.planSave(action, proposed);
+  }
+
+  async planSave({ workspaceId, key }: Action<unknown>, save: Save): Promise<Plan> {
+    const { kind, document, asked, before, source, restoredFrom = null } = save;
+    const id = before?.id ?? key;
+    const same = before && restoredFrom === null && sameJson(before.document, document);
+    if (same && (asked ?? before.status) === before.status) return before;
+    // Stopping something must work whatever has become of the names that it uses.
+    const stops =
+      asked === 'archived' ||
+      asked === 'draft' ||
+      (asked === 'paused' && before?.status === 'active');
+    if (same && stops) return { id, kind, before, status: asked, heldFrom: null };
+
+    const workspace = this.checks.begin(workspaceId);
+    workspace.pending.set(id, { id, kind, document, status: 'active' });
+    const checked = await workspace.check({ id, kind, document });
+    const standing = standingAfter(save, checked, before);
+    const mustWork = asked !== undefined && asked !== 'draft';
+    if (!standing || checked.malformed || (mustWork && hasErrors(checked.problems))) {
+      return invalid('invalid_definition', checked.problems);
+    }
+    if (same) return { id, kind, before, ...standing, checked };
+    const namesakes = await this.store.namesakes(workspaceId, kind, document);
+    const holder = namesakes.find((other) => other.id !== id);
+    if (holder) return nameTaken(holder);
+    const saved = { document, source: source?.() ?? null, restoredFrom };
+    return { id, kind, before, ...standing, checked, saved };
+  }
+}

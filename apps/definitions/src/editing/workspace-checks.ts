@@ -1,0 +1,113 @@
+import { Injectable } from '@nestjs/common';
+import { Bus } from '@playbus/bus';
+import {
+  type DefinitionKind,
+  type DefinitionStatus,
+  type JsonObject,
+  listKinds,
+  type Problem,
+} from '@playbus/contracts';
+import {
+  type Checked,
+  checkDefinition,
+  constantNames,
+  constantTaken,
+  inactiveTarget,
+  nameKey,
+  namesOf,
+  type FlowReference,
+  unknownEntityKind,
+  unknownTarget,
+} from '@playbus/flow';
+import { Settings } from '@playbus/service';
+import { DefinitionStore } from '../store/definition-store';
+
+/** A definition as a save would leave it. */
+export interface Pending {
+  id: string;
+  kind: DefinitionKind;
+  document: JsonObject;
+  status: DefinitionStatus;
+}
+
+/** Checks documents against the names in one workspace, for the span of one request. */
+export class WorkspaceCheck {
+  /** What the same request is about to save. It stands in front of what is stored. */
+  readonly pending = new Map<string, Pending>();
+  private constantSets?: Promise<Pending[]>;
+  private entityKinds?: Promise<string[]>;
+
+  constructor(
+    private readonly workspaceId: string,
+    private readonly tools: WorkspaceChecks,
+  ) {}
+
+  async check({ id, kind, document }: Omit<Pending, 'status'>): Promise<Checked> {
+    const constants = await this.constantsOutside(id);
+    const checked = checkDefinition(kind, document, this.tools.settings.limits, {
+      names: [...constants.keys()],
+      complete: true,
+    });
+    const problems = [...checked.problems];
+    for (const name of kind === 'constants' ? constantNames(document) : []) {
+      const holder = constants.get(name);
+      if (holder) problems.push(constantTaken(name, holder));
+    }
+    for (const reference of checked.references) {
+      const problem = await this.resolve(reference, id);
+      if (problem) problems.push(problem);
+    }
+    return { ...checked, problems };
+  }
+
+  /** Each constant, and the name of the set that holds it. */
+  private async constantsOutside(id: string): Promise<Map<string, string>> {
+    this.constantSets ??= this.tools.store.all(this.workspaceId, 'constants');
+    const stored = (await this.constantSets).filter((set) => !this.pending.has(set.id));
+    const sets = [...stored, ...this.pendingOf('constants')].filter(
+      (set) => set.id !== id && set.status !== 'archived',
+    );
+    return new Map(
+      sets.flatMap(({ document }) =>
+        constantNames(document).map((name) => [name, document.name as string] as const),
+      ),
+    );
+  }
+
+  private async resolve(reference: FlowReference, selfId: string): Promise<Problem | undefined> {
+    const { workspaceId, tools } = this;
+    const { kind, name } = reference;
+    if (kind === 'entityKind') {
+      this.entityKinds ??= tools.bus.expect(listKinds, { workspaceId });
+      return unknownEntityKind(reference, await this.entityKinds);
+    }
+    const pending = this.pendingOf(kind);
+    const stored = await tools.store.find({ workspaceId, kind, reference: name });
+    const found =
+      pending.find(
+        (it) => it.id === name || namesOf(it.document).map(nameKey).includes(nameKey(name)),
+      ) ?? (stored && !this.pending.has(stored.id) ? stored : undefined);
+    if (!found) {
+      const names = await tools.store.names(workspaceId, kind);
+      return unknownTarget(reference, [...pending.flatMap((it) => namesOf(it.document)), ...names]);
+    }
+    return found.id === selfId ? undefined : inactiveTarget(reference, found.status);
+  }
+
+  private pendingOf(kind: DefinitionKind): Pending[] {
+    return [...this.pending.values()].filter((definition) => definition.kind === kind);
+  }
+}
+
+@Injectable()
+export class WorkspaceChecks {
+  constructor(
+    readonly store: DefinitionStore,
+    readonly bus: Bus,
+    readonly settings: Settings,
+  ) {}
+
+  begin(workspaceId: string): WorkspaceCheck {
+    return new WorkspaceCheck(workspaceId, this);
+  }
+}

@@ -1,0 +1,213 @@
+import { Body, Controller, Inject, Param, Query, type Type } from '@nestjs/common';
+import { ApiBody, ApiTags } from '@nestjs/swagger';
+import {
+  compareVersions,
+  type Comparison,
+  createDefinition,
+  type Definition,
+  type DefinitionKind,
+  type DefinitionStatus,
+  getDefinition,
+  getVersion,
+  type JsonObject,
+  listDefinitions,
+  listVersions,
+  restoreVersion,
+  updateDefinition,
+  type VersionContent,
+  type VersionSummary,
+} from '@playbus/contracts';
+import { bodySchema } from '@playbus/flow';
+import { type Listing, listing, PageQuery, WorkspaceDto } from '../edge/dto';
+import { type Caller, Route, Who } from '../edge/route';
+import { Services } from '../edge/services';
+import {
+  ChangeDto,
+  CompareQuery,
+  DefinitionQuery,
+  readChange,
+  toVersion,
+  VersionParams,
+} from './definition.dto';
+
+const SAVES = { role: 'developer' } as const;
+
+/** The routes of one kind of definition, under its plural. `:id` is an id, a slug or a name. */
+function definitionsController(kind: DefinitionKind, plural: string, createPath = ''): Type {
+  const schema = bodySchema(kind);
+
+  @Controller(plural)
+  @ApiTags(plural.replace(/^./, (initial) => initial.toUpperCase()))
+  class DefinitionsController {
+    constructor(@Inject(Services) private readonly services: Services) {}
+
+    @Route('POST', createPath, 'Create one', SAVES)
+    @ApiBody({ schema: { ...schema, required: ['name'] } })
+    create(@Who() caller: Caller, @Body() body: unknown): Promise<Definition> {
+      const { change, fields } = readChange(body);
+      const args = { kind, fields, reasoning: change.reasoning };
+      return this.services.perform(caller, createDefinition, args);
+    }
+
+    @Route('GET', '', 'List them, newest first')
+    async list(
+      @Who() { workspaceId }: Caller,
+      @Query() query: DefinitionQuery,
+    ): Promise<Listing<string, Definition>> {
+      const request = { workspaceId, kind, status: query.status, ...query.page };
+      return listing(plural, await this.services.ask(listDefinitions, request));
+    }
+
+    @Route('GET', ':id', 'Read one, by its id, slug or name')
+    get(
+      @Who() { workspaceId }: Caller,
+      @Param('id') reference: string,
+      @Query() _query: WorkspaceDto,
+    ): Promise<Definition> {
+      return this.services.ask(getDefinition, { workspaceId, kind, reference });
+    }
+
+    @Route('PATCH', ':id', 'Replace the given fields, as a new version; null removes one', SAVES)
+    @ApiBody({ schema: { ...schema, required: [] } })
+    update(
+      @Who() caller: Caller,
+      @Param('id') id: string,
+      @Body() body: unknown,
+    ): Promise<Definition> {
+      const { change, fields } = readChange(body);
+      return this.change(caller, id, change, fields);
+    }
+
+    @Route('POST', ':id/archive', 'Retire it for good, and keep its history', SAVES)
+    archive(
+      @Who() caller: Caller,
+      @Param('id') id: string,
+      @Body() body: ChangeDto,
+    ): Promise<Definition> {
+      return this.change(caller, id, body, { status: 'archived' });
+    }
+
+    @Route('GET', ':id/versions', 'List its versions, newest first')
+    async versions(
+      @Who() { workspaceId }: Caller,
+      @Param('id') reference: string,
+      @Query() query: PageQuery,
+    ): Promise<Listing<'versions', VersionSummary>> {
+      const request = { workspaceId, kind, reference, ...query.page };
+      return listing('versions', await this.services.ask(listVersions, request));
+    }
+
+    @Route('GET', ':id/versions/:version', 'Read a version, with the text that it was applied from')
+    version(
+      @Who() { workspaceId }: Caller,
+      @Param() { id, version }: VersionParams,
+    ): Promise<VersionContent> {
+      return this.services.ask(getVersion, {
+        workspaceId,
+        kind,
+        reference: id,
+        version: Number(version),
+      });
+    }
+
+    @Route('GET', ':id/compare', 'List the differences between two versions')
+    compare(
+      @Who() { workspaceId }: Caller,
+      @Param('id') reference: string,
+      @Query() { from, to }: CompareQuery,
+    ): Promise<Comparison> {
+      const range = { from: toVersion(from), to: toVersion(to) };
+      return this.services.ask(compareVersions, { workspaceId, kind, reference, ...range });
+    }
+
+    @Route(
+      'POST',
+      ':id/versions/:version/restore',
+      'Save an earlier version as the next one',
+      SAVES,
+    )
+    restore(
+      @Who() caller: Caller,
+      @Param() { id, version }: VersionParams,
+      @Body() change: ChangeDto,
+    ): Promise<Definition> {
+      const args = { ...target(kind, id, change), version: Number(version) };
+      return this.services.perform(caller, restoreVersion, args);
+    }
+
+    private change(
+      caller: Caller,
+      id: string,
+      change: ChangeDto,
+      fields: JsonObject,
+    ): Promise<Definition> {
+      return this.services.perform(caller, updateDefinition, {
+        ...target(kind, id, change),
+        fields,
+      });
+    }
+  }
+  return named(DefinitionsController, plural);
+}
+
+/** Only what can run can be turned on and off. */
+function switchController(kind: DefinitionKind, plural: string): Type {
+  @Controller(plural)
+  @ApiTags(plural.replace(/^./, (initial) => initial.toUpperCase()))
+  class SwitchController {
+    constructor(@Inject(Services) private readonly services: Services) {}
+
+    @Route('POST', ':id/activate', 'Make it react to its triggers', SAVES)
+    activate(
+      @Who() caller: Caller,
+      @Param('id') id: string,
+      @Body() body: ChangeDto,
+    ): Promise<Definition> {
+      return this.setStatus(caller, id, body, 'active');
+    }
+
+    @Route('POST', ':id/pause', 'Stop it reacting to its triggers', SAVES)
+    pause(
+      @Who() caller: Caller,
+      @Param('id') id: string,
+      @Body() body: ChangeDto,
+    ): Promise<Definition> {
+      return this.setStatus(caller, id, body, 'paused');
+    }
+
+    private setStatus(
+      caller: Caller,
+      id: string,
+      change: ChangeDto,
+      status: DefinitionStatus,
+    ): Promise<Definition> {
+      return this.services.perform(caller, updateDefinition, {
+        ...target(kind, id, change),
+        fields: { status },
+      });
+    }
+  }
+  return named(SwitchController, plural);
+}
+
+function target(
+  kind: DefinitionKind,
+  reference: string,
+  { version, reasoning }: ChangeDto,
+): { kind: DefinitionKind; reference: string; expectedVersion?: number; reasoning?: string } {
+  return { kind, reference, expectedVersion: toVersion(version), reasoning };
+}
+
+/** OpenAPI makes each operation's id from the name of its class. */
+function named(controller: Type, name: string): Type {
+  return Object.defineProperty(controller, 'name', { value: name });
+}
+
+export const DEFINITION_CONTROLLERS = [
+  definitionsController('automation', 'automations', 'create'),
+  switchController('automation', 'automations'),
+  definitionsController('playbook', 'playbooks'),
+  switchController('playbook', 'playbooks'),
+  definitionsController('template', 'templates'),
+  definitionsController('constants', 'constants'),
+];

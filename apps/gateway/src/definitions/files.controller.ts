@@ -1,0 +1,60 @@
+import { Body, Controller, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import {
+  type Applied,
+  applyFiles,
+  type ExportedFile,
+  exportFiles,
+  type FileProblem,
+  previewFiles,
+} from '@playbus/contracts';
+import { describeLanguage, type Language } from '@playbus/flow';
+import { type Listing, listing, PageQuery } from '../edge/dto';
+import { type Caller, Route, Who } from '../edge/route';
+import { Services } from '../edge/services';
+import { ApplyDto, FilesDto, readFiles } from './files.dto';
+
+const NAME_NOT_NEEDED = 'untitled';
+
+@Controller()
+@ApiTags('Files')
+export class FilesController {
+  constructor(private readonly services: Services) {}
+
+  @Route('POST', 'apply', 'Create or update the definitions in YAML or JSON files', {
+    role: 'developer',
+  })
+  apply(@Who() caller: Caller, @Body() body: ApplyDto): Promise<Applied> {
+    const files = readFiles(body);
+    return body.dryRun
+      ? this.services.ask(previewFiles, { workspaceId: caller.workspaceId, files })
+      : this.services.perform(caller, applyFiles, { files });
+  }
+
+  @Route('POST', 'validate', 'List every problem in YAML or JSON files', {
+    scopes: ['hub-protocol.read', 'hub-protocol.write'],
+  })
+  async validate(
+    @Who() { workspaceId }: Caller,
+    @Body() body: FilesDto,
+  ): Promise<{ problems: FileProblem[] }> {
+    const given = readFiles(body);
+    const files = given.map(({ name = NAME_NOT_NEEDED, source }) => ({ name, source }));
+    const { problems } = await this.services.ask(previewFiles, { workspaceId, files });
+    const named = given.some(({ name }) => name !== undefined);
+    return { problems: named ? problems : problems.map((it) => ({ ...it, file: undefined })) };
+  }
+
+  @Route('GET', 'export', 'Every definition that is not archived, as a file')
+  async export(
+    @Who() { workspaceId }: Caller,
+    @Query() query: PageQuery,
+  ): Promise<Listing<'files', ExportedFile>> {
+    return listing('files', await this.services.ask(exportFiles, { workspaceId, ...query.page }));
+  }
+
+  @Route('GET', 'automations/schema', 'Every trigger and step, with its JSON Schema')
+  schema(): Language {
+    return describeLanguage();
+  }
+}

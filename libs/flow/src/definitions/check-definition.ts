@@ -1,0 +1,123 @@
+import {
+  type DefinitionKind,
+  type DefinitionStatus,
+  hasErrors,
+  invalid,
+  type JsonObject,
+  type Limits,
+  type Problem,
+  type Refusal,
+  type RunnableKind,
+  type Trigger,
+} from '@playbus/contracts';
+import type { CompileContext } from '../compile/context';
+import type { Flow, FlowReference } from '../model';
+import { checkCombinations } from './checks/combinations';
+import { compileFlow } from './checks/flow';
+import { checkMessages } from './checks/messages';
+import { checkShape, isField } from './checks/shape';
+import { compileTriggers } from './checks/triggers';
+import { checkDataContract, checkWork } from './checks/work';
+import { checkGoal } from './goal';
+import { checkInputs, checkUnattended, type Input, readInputs } from './inputs';
+import { DOCUMENT_SCHEMAS } from './schema/documents';
+
+/** What a run needs of its version. */
+export interface Runnable {
+  name: string;
+  /** Absent for a playbook that is only a goal. */
+  flow?: Flow;
+  goalTemplate?: string;
+  subjectKind?: string;
+  firstStage?: string;
+  maxRecursion: number;
+  inputs: Input[];
+}
+
+export interface Checked {
+  problems: Problem[];
+  /** It has an error outside its flow, other than asking for what is unsupported. */
+  malformed: boolean;
+  /** Its name and slug are fit to store. */
+  identifiable: boolean;
+  triggers: Trigger[];
+  /** For the workspace to resolve. */
+  references: FlowReference[];
+  /** Not to be run if there are errors. */
+  runnable: Runnable;
+}
+
+/** Takes `status`, which is no part of a version, out of the fields. A null field is left out. */
+export function splitFields(
+  kind: DefinitionKind,
+  fields: JsonObject,
+): { kind: DefinitionKind; document: JsonObject; asked?: DefinitionStatus } {
+  const asked = DOCUMENT_SCHEMAS[kind].shape.status.safeParse(fields.status).data;
+  const kept = Object.entries(fields).filter(([key, value]) =>
+    value === null ? !isField(kind, key) : !(key === 'status' && asked),
+  );
+  return { kind, document: Object.fromEntries(kept), asked };
+}
+
+/** Finds every problem at once. Without the workspace's `constants`, a free name may be one. */
+export function checkDefinition(
+  kind: DefinitionKind,
+  document: JsonObject,
+  limits: Limits,
+  constants?: CompileContext['constants'],
+): Checked {
+  const { fields, problems: own } = checkShape(kind, document);
+  const { name, goalTemplate, subjectProfile, stages, guardrails } = fields;
+  const triggers = isField(kind, 'triggers') ? compileTriggers(fields, document, own) : [];
+  const inputs = readInputs(fields);
+  const declared = declaredNames(document);
+  const context = { limits, constants, variables: declared, maxSteps: guardrails?.max_steps };
+  const { flow, stepIds, problems = [], references = [] } = compileFlow(fields, context) ?? {};
+  const all = own.concat(
+    checkCombinations(kind, document),
+    checkInputs(inputs),
+    triggers.some(({ type }) => type !== 'manual') ? checkUnattended(inputs) : [],
+    checkGoal(goalTemplate ?? '', declared),
+    checkWork(fields),
+    checkDataContract(fields, flow && stepIds),
+    checkMessages(fields),
+  );
+  const subjectKind = subjectProfile?.profileSlug;
+  const subject: FlowReference[] = subjectKind
+    ? [{ kind: 'entityKind', name: subjectKind, path: 'subjectProfile.profileSlug' }]
+    : [];
+  return {
+    problems: all.concat(problems),
+    malformed: hasErrors(all.filter(({ code }) => code !== 'unsupported')),
+    identifiable: name !== undefined && fields.slug === document.slug,
+    triggers,
+    references: [...subject, ...references],
+    runnable: {
+      name: name ?? '',
+      flow,
+      goalTemplate,
+      subjectKind,
+      firstStage: stages?.[0]?.key,
+      maxRecursion: guardrails?.max_recursion ?? limits.recursion,
+      inputs,
+    },
+  };
+}
+
+export function loadRunnable(
+  kind: RunnableKind,
+  document: JsonObject,
+  limits: Limits,
+): Runnable | Refusal {
+  const { problems, runnable } = checkDefinition(kind, document, limits);
+  return hasErrors(problems) ? invalid('invalid_definition', problems) : runnable;
+}
+
+/** Also those whose declaration is faulty, so that one mistake is not reported at each use. */
+function declaredNames({ params, variables }: JsonObject): string[] {
+  const listed = Array.isArray(params)
+    ? params.map((param) => (param as JsonObject | null)?.name)
+    : [];
+  const keyed = typeof variables === 'object' ? Object.keys(variables ?? {}) : [];
+  return [...listed, ...keyed].filter((name) => typeof name === 'string');
+}

@@ -1,0 +1,96 @@
+import {
+  DEFINITION_KINDS,
+  type DefinitionKind,
+  didYouMean,
+  type FileProblem,
+  isJsonObject,
+  type JsonObject,
+  type Limits,
+  type Problem,
+  type SourceFile,
+} from '@playbus/contracts';
+import { error } from '../problems';
+import { unsupported } from '../unsupported';
+import { parseText } from './parse-text';
+
+/** One definition of a file, not yet checked. */
+export interface FileEntry {
+  kind: DefinitionKind;
+  /** With its default name, and without `kind`. */
+  fields: JsonObject;
+  source: string | null;
+  file?: string;
+  /** Adds the file, line and column. */
+  locate(problem: Problem): FileProblem;
+}
+
+/** The keys that tell the kind when `kind` is left out. The first that a document has decides. */
+export const TELLING_KEYS: [string, DefinitionKind][] = [
+  ['steps', 'playbook'],
+  ['goalTemplate', 'playbook'],
+  ['flowDefinition', 'automation'],
+  ['flow', 'automation'],
+  ['action', 'automation'],
+];
+
+export function impliedKind(fields: JsonObject): DefinitionKind | undefined {
+  return TELLING_KEYS.find(([key]) => Object.hasOwn(fields, key))?.[1];
+}
+
+export function readDefinitionFile(
+  { name: file, source: text }: SourceFile,
+  limits: Limits,
+): { entries: FileEntry[]; problems: FileProblem[] } {
+  const parsed = parseText(text, limits);
+  const problems = parsed.problems.map((problem): FileProblem => ({ ...problem, file }));
+  const entries = parsed.documents.flatMap(({ value, source, locate: place }): FileEntry[] => {
+    const locate = (problem: Problem): FileProblem => ({ ...place(problem), file });
+    const kind = isJsonObject(value)
+      ? kindOf(value)
+      : error('invalid_document', [], 'A definition is made of keys with values, such as "name:".');
+    if (typeof kind !== 'string') {
+      problems.push(locate(kind));
+      return [];
+    }
+    const fields = { ...(value as JsonObject) };
+    // Whoever applies a file chooses the workspace, and `$schema` is for editors.
+    for (const key of ['kind', 'workspaceId', '$schema']) delete fields[key];
+    const name = fields.name ?? fields.slug ?? defaultName(kind, fields, file);
+    return [{ kind, fields: name ? { ...fields, name } : fields, source, file, locate }];
+  });
+  if (parsed.documents.length === 0 && problems.length === 0) {
+    const empty = error('empty_file', [], 'The file holds no definition.');
+    problems.push({ ...empty, file, line: 1, column: 1 });
+  }
+  return { entries, problems };
+}
+
+function kindOf(fields: JsonObject): DefinitionKind | Problem {
+  const given = fields.kind ?? impliedKind(fields);
+  const kind = DEFINITION_KINDS.find((known) => known === given);
+  if (kind) return kind;
+  if (given !== undefined) {
+    const hint = typeof given === 'string' ? didYouMean(given, DEFINITION_KINDS) : undefined;
+    const message = `kind must be one of ${DEFINITION_KINDS.join(', ')}.`;
+    return unsupported(['kind'], given) ?? error('unknown_kind', ['kind'], message, hint);
+  }
+  const telling = ['kind', ...TELLING_KEYS.map(([key]) => key)];
+  for (const key of Object.keys(fields)) {
+    const hint = key === 'slug' ? undefined : didYouMean(key, telling);
+    if (hint) return error('unknown_field', [key], `There is no field "${key}".`, hint);
+  }
+  const hint = 'Add steps, goalTemplate or flowDefinition, or name its kind.';
+  return error('unknown_kind', [], 'This does not say what kind of definition it is.', hint);
+}
+
+/** Finqu's bindings have no names, and several may share a file. */
+function defaultName(kind: DefinitionKind, fields: JsonObject, file = ''): string | undefined {
+  const { event, target_playbook: playbook } = fields;
+  if (typeof event === 'string' && typeof playbook === 'string')
+    return `Run ${playbook} on ${event}`;
+  const name = file
+    .split(/[\\/]/)
+    .at(-1)
+    ?.replace(/\.(ya?ml|json)$/i, '');
+  return name || (kind === 'constants' ? 'constants' : undefined);
+}

@@ -1,0 +1,40 @@
+import { didYouMean, type JsonObject, type Problem, stringifyJson } from '@playbus/contracts';
+import { error, warning } from './problems';
+
+// Braces around anything but a name, such as a piece of JSON, are text.
+const PLACEHOLDER = /\{\s*([\p{L}_][\p{L}\p{N}_.-]*)\s*\}/gu;
+const FOREIGN_PLACEHOLDER = /\{\{\s*([^{}\s]*)[^{}]*\}\}|@\{arg:([^:{}]*)[^{}]*\}/g;
+
+export function checkGoal(template: string, declared: string[]): Problem[] {
+  const at = ['goalTemplate'];
+  const problems: Problem[] = [];
+  const rest = template.replace(FOREIGN_PLACEHOLDER, (written, name?: string, arg?: string) => {
+    const hint = `Declare a param and write it in single braces, as {${name ?? arg}}.`;
+    problems.push(error('invalid_placeholder', at, `A goal cannot use "${written}".`, hint));
+    return '';
+  });
+  for (const { 1: name = '', index } of rest.matchAll(PLACEHOLDER)) {
+    if (!declared.includes(name)) {
+      const hint = didYouMean(name, declared) ?? 'Declare it under params.';
+      problems.push(error('undeclared_param', at, `No param is called "${name}".`, hint));
+    } else if (rest[index - 1] === '$') {
+      const message = `In a goal, the $ before "{${name}}" is printed as a dollar sign.`;
+      problems.push(warning('literal_dollar', at, message));
+    }
+  }
+  return problems;
+}
+
+/** Fills each `{name}` once: what a value holds is never read as a placeholder. */
+export function renderGoal(
+  { goalTemplate, name: title }: { goalTemplate?: string; name: string },
+  variables: JsonObject,
+): string {
+  return (
+    goalTemplate?.replace(PLACEHOLDER, (_, name: string) => {
+      const value = Object.hasOwn(variables, name) ? variables[name] : null;
+      if (value === null) return `(${name} not given)`;
+      return typeof value === 'string' ? value : stringifyJson(value);
+    }) ?? title
+  );
+}

@@ -1,0 +1,15 @@
+import { formatPath, type PathSegments, type Problem } from '@playbus/contracts';
+
+export function error(code: string, at: PathSegments, message: string, hint?: string): Problem {
+  return { severity: 'error', code, message, hint, path: formatPath(at) };
+}
+
+export function warning(code: string, at: PathSegments, message: string, hint?: string): Problem {
+  return { ...error(code, at, message, hint), severity: 'warning' };
+}
+
+/** A path that was relative to `at`, from the root. */
+export function under(at: PathSegments, path = ''): string {
+  const parent = formatPath(at);
+  return parent && path && !path.startsWith('[') ? `${parent}.${path}` : parent + path;
+}

@@ -1,0 +1,77 @@
+// What a playbook says about the work in its sessions.
+import { z } from 'zod';
+
+const text = (max: number): z.ZodString => z.string().min(1).max(max);
+
+export const criterion = z.strictObject({
+  key: text(80).regex(/^[a-z0-9][a-z0-9_-]*$/, 'Use lowercase letters, digits, "_" and "-".'),
+  statement: text(500),
+  required: z.boolean().optional(),
+  stageKey: text(120).optional(),
+  checkKind: z.string().optional(),
+  about: z.unknown().optional(),
+  outputKey: z.string().optional(),
+  check: z.strictObject({
+    kind: z.enum(['evidence', 'capability', 'judge', 'human']),
+    evidenceKey: text(200).optional(),
+    capability: text(200).optional(),
+    hint: z.string().max(5000).optional(),
+  }),
+});
+
+export const expectedOutput = z.strictObject({
+  kind: text(200),
+  label: text(500),
+  icon: z.string().optional(),
+  ask: z.unknown().optional(),
+  relationToSubject: z.string().optional(),
+  optional: z.boolean().optional(),
+});
+
+export const stage = z.strictObject({
+  key: text(120),
+  name: text(200),
+  category: z.enum(['backlog', 'planned', 'started', 'paused', 'completed', 'canceled']),
+  description: z.string().max(5000).optional(),
+  goal: z.string().max(5000).optional(),
+  position: z.number().optional(),
+  indefinite: z.boolean().optional(),
+  criteria: z.array(criterion).optional(),
+  expectedOutputs: z.array(expectedOutput).optional(),
+  suggestedTasks: z.array(z.unknown()).optional(),
+  lessons: z.unknown().optional(),
+  domain: z.string().optional(),
+});
+
+export const subjectProfile = z.strictObject({
+  profileSlug: text(200).describe('The kind of entity that its runs are about.'),
+});
+
+const contractItem = { id: text(200), label: text(200), nodeIds: z.array(z.string()).min(1) };
+
+const dataContract = z.strictObject({
+  version: z.literal(1),
+  mode: z.enum(['ingest', 'react', 'ingest_and_react']),
+  gets: z
+    .array(
+      z.strictObject({
+        ...contractItem,
+        origin: z.enum(['external', 'synap', 'schedule', 'manual']),
+        event: text(300),
+        provider: text(100).optional(),
+      }),
+    )
+    .min(1),
+  stores: z.array(z.strictObject({ ...contractItem, resource: text(200) })),
+  reacts: z.array(
+    z.strictObject({
+      ...contractItem,
+      kind: z.enum(['synap_write', 'external_write', 'notification', 'agent', 'process']),
+      destination: text(200).optional(),
+    }),
+  ),
+});
+
+export const metadata = z
+  .looseObject({ dataContract: dataContract.optional(), tags: z.array(z.string()).optional() })
+  .describe('Kept as it is. Any key of your own goes here.');

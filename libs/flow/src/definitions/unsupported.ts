@@ -1,0 +1,74 @@
+import type { PathSegments, Problem } from '@playbus/contracts';
+import { error } from './problems';
+
+const TRIGGER_TYPE = 'triggerType|trigger|trigger.type|triggers.*.type';
+
+/**
+ * What the formats that Playbus reads can say, and Playbus cannot do yet. The schemas leave these
+ * out; this list turns their "unknown" into "unsupported". `*` is any index or name. With `values`,
+ * the key exists and only those values are meant. Kinds of step are the compilers' to refuse.
+ */
+const UNSUPPORTED: { paths: string; values?: unknown[]; feature: string }[] = [
+  {
+    paths: 'kind',
+    values: ['capability', 'agent', 'guideline'],
+    feature: 'this kind of definition',
+  },
+  { paths: TRIGGER_TYPE, values: ['cron', 'schedule'], feature: 'schedules' },
+  { paths: 'schedule|triggerConfig.expression', feature: 'schedules' },
+  { paths: TRIGGER_TYPE, values: ['webhook'], feature: 'webhook triggers' },
+  { paths: 'triggerConfig.(webhookSource|webhookSubscriptionId)', feature: 'webhook triggers' },
+  { paths: TRIGGER_TYPE, values: ['data_change'], feature: 'data_change triggers' },
+  {
+    paths:
+      'triggerConfig.(audience|entityId|projectId|channelId|messageRole|shape|provider|syncStatus|' +
+      'relationType|changeType|proposalEventType|profileSlug|proactiveType|feed[A-Z][A-Za-z]+|' +
+      'toStage|facet[A-Z][A-Za-z]+|include(Sync|Merge)Origin|connectionId)',
+    feature: 'conditions outside triggerConfig.filters',
+  },
+  {
+    paths: '(triggerConfig|trigger|triggers.*).(maxRunsPerDay|concurrency|debounce|throttle)',
+    feature: 'flow control on triggers',
+  },
+  { paths: '(subjectProfile.)?(activators|workers)', feature: 'workers' },
+  {
+    paths:
+      'guardrails.(risk_tier|rate_limit_per_user|rate_limit_per_recipient|allowed_recipients|' +
+      'exclude_recipients_in|undo_window|max_records_per_call)',
+    feature: 'guardrails other than max_steps and max_recursion',
+  },
+  { paths: 'scope|guardrails.scope', values: ['personal', 'project'], feature: 'this scope' },
+  { paths: 'stages.*.(gate|onFail)', feature: 'stage gates' },
+  {
+    paths: 'stages.*.(grants|tier|runner|requires|uses)',
+    feature: 'rights and runners for a stage',
+  },
+  {
+    paths:
+      'humanOnlyStatuses|stages.*.subjectStatus|' +
+      'subjectProfile.(filter|statusProperty|entityId|humanOnlyStatuses)',
+    feature: "rules for a playbook's subject",
+  },
+  { paths: 'variables.*.secure', values: [true], feature: 'secure variables' },
+  { paths: 'variables.*.type', values: ['document'], feature: 'document variables' },
+  {
+    paths: 'inputStrategy|channelSpec|requiredIntents|guidance|runner|requires|agentUserId',
+    feature: 'settings for agents',
+  },
+];
+
+const RULES = UNSUPPORTED.map(({ paths, ...rule }) => ({
+  ...rule,
+  pattern: new RegExp(`^(?:${paths.replaceAll('.', '\\.').replaceAll('*', '[^.]+')})$`),
+}));
+
+/** The problem for a key that a schema does not have or, given `value`, for a value. */
+export function unsupported(at: PathSegments, value?: unknown): Problem | undefined {
+  const path = at.join('.');
+  const rule = RULES.find(
+    ({ pattern, values }) => pattern.test(path) && (values?.includes(value) ?? value === undefined),
+  );
+  if (!rule) return undefined;
+  const written = `${String(at.at(-1))}${rule.values ? `: ${String(value)}` : ''}`;
+  return error('unsupported', at, `Playbus does not support ${rule.feature} yet ("${written}").`);
+}
