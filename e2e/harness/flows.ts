@@ -35,7 +35,13 @@ export async function ok(answer: ReturnType<Api['get']>): Promise<Body> {
 /** Creates an active automation: on events if `triggerConfig` is given, else manual. */
 export function automate(api: Api, flowDefinition: Data, triggerConfig?: Data): Promise<Body> {
   const triggerType = triggerConfig ? 'event' : 'manual';
-  const automation = { name: randomUUID(), status: 'active', triggerType, triggerConfig, flowDefinition };
+  const automation = {
+    name: randomUUID(),
+    status: 'active',
+    triggerType,
+    triggerConfig,
+    flowDefinition,
+  };
   return ok(api.post('/automations/create', automation));
 }
 
@@ -49,7 +55,16 @@ export function runIn(api: Api, id: string, ...statuses: string[]): Promise<Body
 }
 
 export function ended(api: Api, id: string): Promise<Body> {
-  return runIn(api, id, 'completed', 'failed', 'skipped', 'cancelled', 'rejected', 'blocked_by_policy');
+  return runIn(
+    api,
+    id,
+    'completed',
+    'failed',
+    'skipped',
+    'cancelled',
+    'rejected',
+    'blocked_by_policy',
+  );
 }
 
 /** An automation's runs, oldest first, once exactly `count` have ended. */
@@ -57,7 +72,8 @@ export function endedRuns(api: Api, automationId: string, count: number): Promis
   return eventually(async () => {
     const { runs } = await ok(api.get(`/runs?automationId=${automationId}&limit=500`));
     const finished = runs.filter((run: Body) => run.completedAt).length;
-    if (runs.length !== count || finished !== count) throw new Error(`${finished} of ${runs.length} runs have ended.`);
+    if (runs.length !== count || finished !== count)
+      throw new Error(`${finished} of ${runs.length} runs have ended.`);
     return Promise.all(runs.toReversed().map(({ id }: Body) => ok(api.get(`/runs/${id}`))));
   });
 }
