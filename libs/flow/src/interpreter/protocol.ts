@@ -1,5 +1,13 @@
 // What passes between the interpreter and whoever drives it: a live run, a test, a simulation.
-import type { Json, JsonObject, Risk, RunStatus, Verb } from '@playbus/contracts';
+import type {
+  Json,
+  JsonObject,
+  ProposalTerms,
+  Reasoning,
+  Risk,
+  RunStatus,
+  Verb,
+} from '@playbus/contracts';
 
 /** Everything that a run can read, fixed when it starts. */
 export interface RunStart {
@@ -27,6 +35,8 @@ export type Outcome =
   | { status: 'done'; result: Json }
   /** `transient` asks for another attempt, no sooner than `retryAfterMs`. */
   | { status: 'failed'; error: StepError; transient?: boolean; retryAfterMs?: number }
+  /** Governance wants a person to decide. A step that waits then gets a `decision`. */
+  | { status: 'proposed'; proposalId: string; duplicate?: boolean }
   /** Governance said no. */
   | { status: 'denied'; error: StepError };
 
@@ -40,6 +50,14 @@ export interface Effect {
   risk: Risk;
   args: JsonObject;
   timeoutMs: number;
+  /** A transient failure of this attempt fails the step. */
+  last?: boolean;
+  /** Absent for a step that says nothing about it, and waits if its action becomes a proposal. */
+  proposal?: ProposalTerms;
+  /** Call it before the run's next input, and only if the action may become a proposal. */
+  reasoning?: () => Reasoning;
+  /** The approved gate just ahead of this step. */
+  gateId?: string;
 }
 
 export type RunInput =
@@ -55,6 +73,18 @@ export type RunInput =
    * the effect that asked for it. Ignored when the step has ended.
    */
   | { type: 'signal'; step: StepKey; value: Json }
+  /**
+   * A step's proposal has been decided. It may overtake the outcome `proposed`. After an approval
+   * the step makes its next attempt, which costs it none of its retries.
+   */
+  | {
+      type: 'decision';
+      step: StepKey;
+      proposalId: string;
+      status: 'approved' | 'rejected' | 'expired' | 'withdrawn';
+      by?: string;
+      note?: string;
+    }
   | { type: 'cancel'; message: string };
 
 /** The value of the signal that a child run's end sends to the step that awaits it. */

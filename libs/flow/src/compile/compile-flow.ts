@@ -1,0 +1,75 @@
+import { type Json, type JsonObject, nestsDeeperThan } from '@playbus/contracts';
+import { condition } from '@playbus/steps';
+import type { Flow } from '../model';
+import { arrange } from './arrange';
+import { buildBlocks } from './blocks';
+import { checkStructure } from './check-structure';
+import { checkValue } from './check-value';
+import { compileFields } from './compile-fields';
+import { compileStep } from './compile-step';
+import { type CompileContext, type Compiled, Findings } from './context';
+import { Directory } from './directory';
+import type { Draft, Written } from './draft';
+import { Names } from './names';
+import { readGraph } from './read-graph';
+import { readSequence } from './read-sequence';
+
+/** Compiles Synap's `flowDefinition`. Any JSON gets a flow or an error. */
+export function compileGraph(flowDefinition: Json, context: CompileContext): Compiled {
+  return compile(flowDefinition, readGraph, context);
+}
+
+/** Compiles a `steps` list. Any JSON gets a flow or an error. */
+export function compileSequence(steps: Json, context: CompileContext): Compiled {
+  return compile(steps, readSequence, context);
+}
+
+function compile(source: Json, read: typeof readGraph, context: CompileContext): Compiled {
+  const findings = new Findings(context);
+  const { nesting } = context.limits;
+  if (nestsDeeperThan(source, nesting)) {
+    findings.error(
+      'nested_too_deep',
+      [],
+      `The flow nests more than ${nesting} levels deep, which is the limit.`,
+    );
+  }
+  const draft = findings.failed ? undefined : read(source, findings);
+  const flow = draft && build(draft, findings);
+  const { problems, references, failed } = findings;
+  return {
+    flow: failed ? undefined : flow,
+    problems,
+    references,
+    stepIds: draft?.steps.map(({ id }) => id) ?? [],
+  };
+}
+
+function build(draft: Draft, findings: Findings): Flow {
+  const { root, sites } = buildBlocks(draft.steps, arrange(draft, findings));
+  checkStructure(draft, sites, findings);
+  const directory = new Directory(draft, sites);
+  for (const site of sites.values()) compileStep(site, directory, findings);
+  const precondition =
+    draft.precondition && compilePrecondition(draft.precondition, directory, findings);
+  const { limits, maxSteps } = findings.context;
+  const needs = { constants: [...findings.constants], state: findings.readsState };
+  return { root, precondition, limits, maxSteps, needs, references: findings.references };
+}
+
+function compilePrecondition(
+  written: Written,
+  directory: Directory,
+  findings: Findings,
+): Flow['precondition'] {
+  const test = condition('');
+  if (!checkValue(written, test.schema, test.expects, findings)) return undefined;
+  const given = { fields: new Map([['test', written]]), source: {} };
+  const { resolve } = compileFields(
+    { test },
+    given,
+    new Names(undefined, directory, findings),
+    findings,
+  );
+  return (place) => (resolve(place).test as JsonObject).holds === true;
+}

@@ -1,0 +1,234 @@
+import { didYouMean, type Json } from '@playbus/contracts';
+import type { Path, Reference } from '@playbus/expressions';
+import type { Place } from '../interpreter/state';
+import type { Block } from '../model';
+import { frameIn, type Getter, outputOf, own, recordsOf, View } from './bindings';
+import { newBlock, type Site } from './blocks';
+import type { Findings } from './context';
+import { type Directory, lineage, mayPrecede } from './directory';
+import { stepNumber } from './step-ids';
+import {
+  accessTo,
+  type Fault,
+  fieldFault,
+  orderFault,
+  recordForm,
+  type StepAccess,
+} from './step-references';
+
+/** What every run has. A `trigger` may have any field. */
+const ROOTS = new Map<string, { fields?: string[]; get: Getter }>([
+  ['trigger', { get: ({ state }) => state.start.trigger }],
+  ['context', { fields: ['user_id', 'selected_ids'], get: ({ state }) => state.start.context }],
+  ['automation', { fields: ['id', 'state'], get: ({ state }) => state.automation }],
+]);
+
+export function isReserved(name: string): boolean {
+  return (
+    ROOTS.has(name) ||
+    stepNumber(name) !== undefined ||
+    ['steps', 'loop', 'secrets', 'now', 'today'].includes(name)
+  );
+}
+
+/** Resolves the names that one step reads, and binds each for run time. */
+export class Names {
+  readonly view = new View();
+  /** The queries whose records the step reads one by one. */
+  readonly singulars = new Set<Site>();
+  /** The body of the loop that those make, if they make one. */
+  readonly perRecord = newBlock();
+  /** While this is set, `record` is the item of that block. */
+  recordBlock?: Block;
+
+  /** Without a site, it is the precondition's, which comes before every step. */
+  constructor(
+    private readonly site: Site | undefined,
+    private readonly directory: Directory,
+    private readonly findings: Findings,
+  ) {}
+
+  /** The path to evaluate in its place. In a filter, a bare name may be a field of the record. */
+  resolve(
+    { path, role, defaulted }: Reference,
+    inFilter: boolean,
+    report: (fault: Fault, mild?: true) => void,
+  ): Path {
+    if (inFilter && role === 'field') return path;
+    const access = this.stepAccess(path);
+    const fault = access ? this.bindStep(access) : this.bindOwn(path, defaulted);
+    if (fault === 'free')
+      this.bindFree(path[0], inFilter && role === 'either' ? undefined : report);
+    else if (fault) report(fault);
+    return access ? ([...access.head, ...access.rest] as Path) : path;
+  }
+
+  stepAccess(path: Path): StepAccess | undefined {
+    const [name, next] = path;
+    const { site, directory } = this;
+    if (name === 'steps') {
+      const target = next === undefined || next === null ? undefined : directory.find(`${next}`);
+      return target && accessTo(target, [name, `${next}`], path);
+    }
+    if (ROOTS.has(name) || name === 'loop' || this.itemBlock(name) || this.isVariable(name))
+      return undefined;
+    // Synap's served schema leaves out `steps.`.
+    const target =
+      stepNumber(name) !== undefined || next === 'output' ? directory.find(name) : undefined;
+    if (target) return accessTo(target, [name], path);
+    const query = site && directory.nearestQuery(name, site);
+    const rest = path.slice(1);
+    const form = query && recordForm(query, name, rest);
+    return form && { site: query, head: [name], rest, form };
+  }
+
+  isConstant(name: string): boolean {
+    return (
+      !isReserved(name) &&
+      !this.itemBlock(name) &&
+      !this.isVariable(name) &&
+      this.findings.constants.has(name)
+    );
+  }
+
+  private bindStep(access: StepAccess): Fault | undefined {
+    const { site: target, head, form } = access;
+    if (!this.site) return ['step_not_earlier', 'A precondition comes before every step.'];
+    const fault = orderFault(this.site, target) ?? fieldFault(access, this.directory);
+    if (fault) return fault;
+    const key = form === 'list' ? 'entities' : (head.at(-1) as string);
+    if (form === 'each') this.singulars.add(target);
+    this.view.bind(head, (place) => {
+      if (form === 'each') return this.currentRecord(place, target);
+      return form === 'output' ? outputOf(place, target) : own(outputOf(place, target), key);
+    });
+    return undefined;
+  }
+
+  currentRecord(place: Place, query: Site): Json | undefined {
+    const chosen = own(frameIn(place, this.perRecord)?.item, query.step.id);
+    const index = chosen === undefined && this.directory.traits.get(query)?.single ? 0 : chosen;
+    return recordsOf(place, query)[index as number];
+  }
+
+  private bindOwn(path: Path, defaulted: boolean): Fault | 'free' | undefined {
+    const [name, field] = path;
+    if (name === 'steps' || stepNumber(name) !== undefined) return this.unknownStep(path);
+    if (name === 'loop') return this.bindLoop(field);
+    if (name === 'secrets') return ['unsupported', 'Playbus does not support secrets yet.'];
+    const root = ROOTS.get(name);
+    if (root) {
+      this.findings.readsState ||= name === 'automation' && field !== 'id';
+      this.view.bind([name], root.get);
+      return root.fields && unknownField('unknown_field', name, field, root.fields);
+    }
+    const block = this.itemBlock(name);
+    if (block) this.view.bind([name], (place) => frameIn(place, block)?.item);
+    else if (this.isVariable(name)) return this.bindVariable(name, defaulted);
+    else if (name === 'user' && field === 'id')
+      this.view.bind([name, field], ({ state }) => state.start.context?.user_id);
+    else return 'free';
+    return undefined;
+  }
+
+  private unknownStep([root, next]: Path): Fault {
+    const name = root === 'steps' ? `${next ?? ''}` : root;
+    if (!name) return ['unknown_step', '"steps" must be followed by the id of a step.'];
+    const near = this.findings.full ? undefined : didYouMean(name, this.directory.ids);
+    return [
+      'unknown_step',
+      `No step is called "${name}".`,
+      near ?? 'Give the step an "id", and use that.',
+    ];
+  }
+
+  private bindLoop(field: Path[number] | undefined): Fault | undefined {
+    const body = this.site?.loop?.body;
+    if (!body && (this.site?.block || !this.site)) {
+      const hint =
+        'In a graph, hang the body on the loop\'s "body" handle, and what follows on "done".';
+      return [
+        'loop_ref_outside_loop_body',
+        'This step is not in the body of a loop, so it has no "loop".',
+        hint,
+      ];
+    }
+    this.view.bind(['loop', 'item'], (place) => frameIn(place, body)?.item);
+    this.view.bind(['loop', 'index'], (place) => frameIn(place, body)?.index);
+    return unknownField('loop_ref_unknown_path', 'loop', field, ['item', 'index']);
+  }
+
+  private itemBlock(name: string): Block | undefined {
+    if (name === 'record' && this.recordBlock) return this.recordBlock;
+    return lineage(this.site?.loop).find(({ step }) => step.source.itemVariable === name)?.body;
+  }
+
+  private isVariable(name: string): boolean {
+    return (
+      this.findings.context.variables?.includes(name) || this.directory.settersOf(name).length > 0
+    );
+  }
+
+  private bindVariable(name: string, defaulted: boolean): Fault | undefined {
+    const { site, directory, findings } = this;
+    this.view.bind([name], ({ state }) => own(state.variables, name));
+    if (defaulted || findings.context.variables?.includes(name)) return undefined;
+    if (site && directory.settersOf(name).some((setter) => mayPrecede(setter, site)))
+      return undefined;
+    return [
+      'variable_not_set',
+      `Nothing fills the variable "${name}" before this step.`,
+      'Set it earlier, or declare it under "variables".',
+    ];
+  }
+
+  private bindFree(name: string, report?: (fault: Fault, mild?: true) => void): void {
+    const { context, constants, full } = this.findings;
+    constants.add(name);
+    this.view.bind([name], ({ state }) => own(state.start.constants, name));
+    // A step that cannot be reached has lost the loops around it, and with them their names.
+    if (!report || context.constants?.names.includes(name) || (this.site && !this.site.block))
+      return;
+    const items = lineage(this.site?.loop).map(({ step }) => step.source.itemVariable);
+    const known = full
+      ? []
+      : [
+          ...ROOTS.keys(),
+          'steps',
+          ...items,
+          ...this.directory.variables,
+          ...(context.variables ?? []),
+          ...(context.constants?.names ?? []),
+        ];
+    const hint =
+      didYouMean(
+        name,
+        known.filter((one) => typeof one === 'string'),
+      ) ?? 'Declare it as a variable or a constant. In a condition, text needs quotes.';
+    if (context.constants?.complete)
+      report(['unknown_name', `"${name}" is neither a variable nor a constant.`, hint]);
+    else
+      report(
+        [
+          'unknown_name',
+          `"${name}" is no variable, so it must be a constant of the workspace.`,
+          hint,
+        ],
+        true,
+      );
+  }
+}
+
+function unknownField(
+  code: string,
+  root: string,
+  field: Path[number] | undefined,
+  known: string[],
+): Fault | undefined {
+  if (field === undefined || known.includes(field as string)) return undefined;
+  return [
+    code,
+    `"${root}" has no "${field ?? '[*]'}".`,
+    didYouMean(`${field}`, known) ?? `It has ${known.join(' and ')}.`,
+  ];
+}

@@ -1,0 +1,13 @@
+export { type CatalogEntry, flowRecord, stepCatalog } from '@playbus/steps';
+export { compileGraph, compileSequence } from './compile/compile-flow';
+export type { CompileContext, Compiled } from './compile/context';
+export * from './definitions';
+export { advance } from './interpreter/advance';
+export type { RunEvent } from './interpreter/events';
+export { evolve } from './interpreter/evolve';
+export { lastOutput, progress, runVariables } from './interpreter/progress';
+export type * from './interpreter/protocol';
+export { stepRecords } from './interpreter/records';
+export { retryRun } from './interpreter/retry';
+export { initialState, type RunState } from './interpreter/state';
+export type { Flow } from './model';

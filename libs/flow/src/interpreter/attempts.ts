@@ -1,0 +1,64 @@
+// What follows when a step that was waiting hears something: an outcome, a signal or the clock.
+import type { Json } from '@playbus/contracts';
+import { done, fail } from '@playbus/steps';
+import { carryOut, recordFailure, situationOf } from './execute';
+import type { Outcome } from './protocol';
+import type { Execution } from './state';
+import type { Turn } from './turn';
+
+const FIRST_DELAY_MS = 1000;
+const MAX_DELAY_MS = 3_600_000;
+/** A server that asks for more patience than this fails the step instead. */
+const MAX_RETRY_AFTER_MS = 7 * 86_400_000;
+const MAX_RECOVERIES = 10;
+
+export function takeOutcome(turn: Turn, execution: Execution, outcome: Outcome): void {
+  const step = situationOf(turn, execution);
+  const { behaviour, policy } = step.node;
+  if (outcome.status === 'done') {
+    const { result } = outcome;
+    return carryOut(turn, step, behaviour.finish?.(result, execution.input, step) ?? done(result));
+  }
+  if (outcome.status === 'proposed') throw new Error('The interpreter takes no proposals.');
+  const { code, message } = outcome.error;
+  if (outcome.status === 'denied') {
+    return recordFailure(turn, step, { type: 'fail', code, message, blocked: true });
+  }
+  const tries = execution.attempts - execution.recoveries;
+  const { transient, retryAfterMs = 0 } = outcome;
+  if (!transient || tries >= policy.attempts || retryAfterMs > MAX_RETRY_AFTER_MS) {
+    const note = transient && tries > 1 ? ` (after ${tries} attempts)` : '';
+    return recordFailure(turn, step, fail(code, message + note));
+  }
+  const delay = policy.delayMs ?? Math.min(FIRST_DELAY_MS * 2 ** (tries - 1), MAX_DELAY_MS);
+  const until = turn.now + Math.max(delay, retryAfterMs);
+  const { frame, nodeId } = execution;
+  turn.record({ type: 'postponed', in: frame.key, node: nodeId, at: turn.now, until, message });
+}
+
+export function takeSignal(turn: Turn, execution: Execution, value: Json): void {
+  const step = situationOf(turn, execution);
+  const decision = step.node.behaviour.signal?.(value, execution.input);
+  if (decision) carryOut(turn, step, decision);
+}
+
+export function takeTick(turn: Turn, execution: Execution): void {
+  if (execution.until === undefined || execution.until > turn.now || turn.state.ending) return;
+  const step = situationOf(turn, execution);
+  const { behaviour } = step.node;
+  const decision =
+    execution.phase === 'backoff'
+      ? behaviour.plan(execution.input, step)
+      : (behaviour.expire?.(execution.input, step) ?? done(null));
+  carryOut(turn, step, decision);
+}
+
+export function recover(turn: Turn, execution: Execution): void {
+  if (execution.phase !== 'attempt') return;
+  const step = situationOf(turn, execution);
+  if (execution.recoveries < MAX_RECOVERIES) {
+    return carryOut(turn, step, step.node.behaviour.plan(execution.input, step), undefined, true);
+  }
+  const message = `The worker stopped ${MAX_RECOVERIES + 1} times while it performed this step.`;
+  recordFailure(turn, step, fail('worker_lost', message));
+}

@@ -1,0 +1,68 @@
+// Events are facts about steps, which they name by id. None depends on how the flow is wired, so
+// they can be folded over a later version of it. Instants are epoch milliseconds.
+import type { Json, JsonObject, RunStatus } from '@playbus/contracts';
+import type { Done } from '@playbus/steps';
+
+interface AtStep {
+  /** The key of the loop item that the step is in. Absent outside loops. */
+  in?: string;
+  node: string;
+  at: number;
+  /** Present on the event that opens an execution of the step, and on no other. */
+  input?: JsonObject;
+}
+
+export interface Completed extends AtStep, Omit<Done, 'type' | 'output'> {
+  type: 'completed';
+  /** Absent for a loop, whose output follows from its items. */
+  output?: Json;
+}
+
+export interface Failed extends AtStep {
+  type: 'failed';
+  code: string;
+  message: string;
+  blocked?: true;
+  /** The flow goes on: through the `error` handle, or as if the step had succeeded. */
+  then?: 'error' | 'continue';
+}
+
+export type StepEvent =
+  | (AtStep & { type: 'attempted'; recovered?: true })
+  | (AtStep & { type: 'postponed'; until: number; message: string })
+  | (AtStep & { type: 'waiting'; until?: number })
+  | (AtStep & { type: 'looping'; items: Json[] })
+  | Completed
+  | Failed;
+
+export interface Ended {
+  type: 'ended';
+  at: number;
+  status: RunStatus;
+  message?: string;
+  error?: string;
+}
+
+export interface Jumped {
+  type: 'jumped';
+  in?: string;
+  to: string;
+  /** How far back a wait for an event looks at the start of the new pass. */
+  since: number;
+  /** The steps that the new pass may run again. */
+  reset: string[];
+}
+
+export type RunEvent =
+  | { type: 'began'; at: number }
+  | StepEvent
+  /** No edge into this step was taken. */
+  | { type: 'bypassed'; in?: string; node: string; at: number }
+  | { type: 'entered'; in?: string; node: string; index: number }
+  /** Nothing more can happen in this loop item. */
+  | { type: 'left'; in: string }
+  | Jumped
+  /** The run gave way to others, with work left. */
+  | { type: 'paused'; at: number }
+  | Ended
+  | { type: 'retried'; at: number };

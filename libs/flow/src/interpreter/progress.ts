@@ -1,0 +1,35 @@
+import type { Json, JsonObject } from '@playbus/contracts';
+import type { RunProgress } from './protocol';
+import type { RunState } from './state';
+
+export function progress(state: RunState): RunProgress {
+  const { ended, inFlight, stepsCompleted, stepsFailed, pending, pausedAt } = state;
+  const waiting = inFlight === 0 && pending.size > 0 && pausedAt === undefined;
+  return {
+    status: ended?.status ?? (waiting ? 'waiting' : 'running'),
+    inFlight,
+    wakeAt: wakeAt(state),
+    stepsCompleted,
+    stepsFailed,
+    message: ended?.message ?? state.message,
+    error: ended?.error,
+  };
+}
+
+function wakeAt({ pending, inFlight, pausedAt, ending }: RunState): number | undefined {
+  if (pausedAt !== undefined || pending.size === inFlight || ending) return pausedAt;
+  let earliest: number | undefined;
+  for (const { until } of pending.values()) {
+    if (until !== undefined && (earliest === undefined || until < earliest)) earliest = until;
+  }
+  return earliest;
+}
+
+export function runVariables(state: RunState): JsonObject {
+  return state.variables;
+}
+
+/** The output of the step that completed last. */
+export function lastOutput(state: RunState): Json {
+  return state.lastOutput;
+}

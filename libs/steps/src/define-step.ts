@@ -1,0 +1,79 @@
+import type { Json, JsonObject } from '@playbus/contracts';
+import type { Decision } from './decision';
+import type { Fields, InputOf, Report } from './fields/field';
+
+/** What a step knows beside its input. It is the same for every attempt. */
+export interface Situation {
+  readonly startedAt: number;
+  /** When the step ahead of this one started, or the run did. */
+  readonly since: number;
+  readonly trigger: JsonObject;
+  readonly automation: JsonObject;
+}
+
+/** The outputs of the steps that ran for one item of a loop. */
+export type ItemResult = { iteration: number; nodeId: string; output: Json }[];
+
+/** What the interpreter calls. Every method is pure. */
+export interface Behaviour<Input = JsonObject, Result = Json> {
+  type: string;
+  plan(input: Input, situation: Situation): Decision;
+  /** The action that `plan` asked for has been performed. */
+  finish?(result: Result, input: Input, situation: Situation): Decision;
+  /** What the step waits for has come. No decision means that it was not waiting. */
+  signal?(value: Json, input: Input): Decision | undefined;
+  /** The instant that the step waited until has come. */
+  expire?(input: Input, situation: Situation): Decision;
+  /** The output of a step that has repeated its body. */
+  gather?(items: ItemResult[], bodySize: number): Json;
+}
+
+/** How a kind is written and validated. `source` is a step's fields, under their main names. */
+interface Form {
+  summary: string;
+  /** It is an `outputType` of Synap's `output` node. */
+  isOutput?: true;
+  /** The key that writes it in a sequence, for a kind that is no `tool:` there. */
+  keyword?: string;
+  /** The one shape that has it, unless both do. */
+  only?: 'graph' | 'sequence';
+  /** It steers the run, so it cannot run once per record. */
+  steers?: true;
+  /** Other spellings of fields. */
+  aliases?: Record<string, string>;
+  /** Keys that only an editor shows. */
+  labels?: string[];
+  /** Keys of the reference formats that Playbus refuses by name. */
+  unsupported?: string[];
+  /** What each field of the output holds. Absent if it may have any. */
+  output?: Record<string, string>;
+  /** For a query: the field that names the kind of the records in `output.entities`. */
+  finds?: string;
+  /** What runs for each item that the step repeats over, which its fields read as `record`. */
+  each?: StepKind;
+  /** The handles that it chooses between, beside `error`. */
+  handles?(source: JsonObject): string[];
+  /** The variables that it sets. */
+  fills?(source: JsonObject): string[];
+  respell?(source: JsonObject): JsonObject;
+  /** Rules that span fields. */
+  check?(source: JsonObject, report: Report): void;
+}
+
+interface Definition<Shape extends Fields, Result> extends Form, Behaviour<InputOf<Shape>, Result> {
+  fields: Shape;
+  /** What stands in for the result of its action when nothing may really be done. */
+  mock?(input: InputOf<Shape>): Result;
+}
+
+export interface StepKind extends Form, Behaviour {
+  fields: Fields;
+  mock?(input: JsonObject): Json;
+}
+
+/** Forgets the types, which hold because a step is only ever given what its own fields render. */
+export function defineStep<Shape extends Fields, Result = Json>(
+  definition: Definition<Shape, Result>,
+): StepKind {
+  return definition as unknown as StepKind;
+}

@@ -1,0 +1,15 @@
+export { type CatalogEntry, stepCatalog, writtenFields } from './catalog';
+export { type Decision, type Done, done, fail, type Failure, InputFault, skip } from './decision';
+export type { Behaviour, ItemResult, Situation, StepKind } from './define-step';
+export { condition } from './fields/expressions';
+export {
+  type Field,
+  hasPlaceholder,
+  type NameKind,
+  type Reader,
+  type Render,
+} from './fields/field';
+export { A_DURATION, durationSchema, millisecondsOf } from './fields/time';
+export { flowRecord } from './records';
+export { STEP_KINDS } from './registry';
+export { whyUnsupported } from './unsupported';

@@ -1,0 +1,42 @@
+import { createEntity, type Entity } from '@playbus/contracts';
+import { done, perform, skip } from '../decision';
+import { defineStep } from '../define-step';
+import { optional } from '../fields/field';
+import { identifier, object, text } from '../fields/values';
+import { mockEntity } from '../records';
+
+export const entityCreate = defineStep({
+  type: 'entity_create',
+  summary: 'Create an entity.',
+  isOutput: true,
+  fields: {
+    profileSlug: optional(identifier('Its kind. Default: note.')),
+    title: text('Its title.'),
+    description: optional(text('Its description.')),
+    properties: optional(object('Its properties.')),
+    dedupeBy: optional(
+      identifier(
+        'A property. The step is skipped if that is empty, or an entity of the kind has the same value.',
+      ),
+    ),
+  },
+  aliases: { name: 'title', body: 'description' },
+  unsupported: ['systemData'],
+  output: {
+    status: '`created` or `skipped`.',
+    entityId: 'The entity, or the one that was there already.',
+    title: 'Its title.',
+    reason: 'Why it was skipped.',
+  },
+  plan({ profileSlug = 'note', title, description, properties = {}, dedupeBy }) {
+    if (dedupeBy && (!Object.hasOwn(properties, dedupeBy) || (properties[dedupeBy] ?? '') === '')) {
+      return skip({ status: 'skipped', reason: `The property "${dedupeBy}" is empty.` });
+    }
+    return perform(createEntity, { profileSlug, title, description, properties, dedupeBy });
+  },
+  finish: ({ created, entity: { id: entityId, title } }: { created: boolean; entity: Entity }) =>
+    created
+      ? done({ status: 'created', entityId, title })
+      : skip({ status: 'skipped', reason: 'duplicate', entityId, title }),
+  mock: (input) => ({ created: true, entity: mockEntity(input) }),
+});

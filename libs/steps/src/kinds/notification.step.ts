@@ -1,0 +1,30 @@
+import { notifyUser } from '@playbus/contracts';
+import { done, perform, skip } from '../decision';
+import { defineStep } from '../define-step';
+import { optional } from '../fields/field';
+import { user } from '../fields/user';
+import { identifier, text } from '../fields/values';
+
+const DEFAULT_TITLE = 'Automation notification';
+
+export const notification = defineStep({
+  type: 'notification',
+  summary: "Put a message in a user's inbox.",
+  isOutput: true,
+  fields: {
+    title: optional(text(`Default: "${DEFAULT_TITLE}".`)),
+    body: optional(text('The message. With neither this nor a title, the step is skipped.')),
+    userId: optional(user("An id, a handle or an email address. Default: the run's owner.")),
+    entityId: optional(identifier('The entity that it is about.')),
+  },
+  aliases: { message: 'body' },
+  labels: ['category', 'priority', 'groupKey'],
+  output: { status: '`sent` or `skipped`.', title: 'As sent.', body: 'As sent.' },
+  plan({ title, body = '', userId, entityId }) {
+    if (!title && !body) return skip({ status: 'skipped' });
+    return perform(notifyUser, { user: userId, title: title || DEFAULT_TITLE, body, entityId });
+  },
+  finish: (_sent, { title, body = '' }) =>
+    done({ status: 'sent', title: title || DEFAULT_TITLE, body }),
+  mock: () => ({ id: 'mock', userId: 'mock' }),
+});

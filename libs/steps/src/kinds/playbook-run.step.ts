@@ -1,0 +1,79 @@
+import { type Json, type JsonObject, type Launched, runPlaybook } from '@playbus/contracts';
+import { awaitChild, CHILD_OUTPUT, childEnded, childTimedOut } from '../children';
+import { done, perform, skip } from '../decision';
+import { defineStep } from '../define-step';
+import { missingAs, naming, optional } from '../fields/field';
+import { duration } from '../fields/time';
+import { flag, identifier, object, text } from '../fields/values';
+
+function firstId(...candidates: (Json | undefined)[]): string | undefined {
+  return candidates.find((id): id is string => typeof id === 'string' && id !== '');
+}
+
+export const playbookRun = defineStep({
+  type: 'playbook_run',
+  summary: 'Start a run of a playbook. A step that waits for the run fails if that run does.',
+  keyword: 'playbook',
+  fields: {
+    playbookName: missingAs(
+      'playbook_run_missing_ref',
+      naming('playbook', identifier('Its name, slug or id. A `playbookId` takes its place.')),
+    ),
+    paramsMapping: optional(object('Its params.')),
+    subjectId: optional(
+      identifier(
+        "Its subject. Default: the param `entityId` or `subjectId`, else this run's subject.",
+      ),
+    ),
+    goalOverride: optional(text('Replaces its goal.')),
+    await: optional(
+      flag('Wait for its end. Default: false, but true for `playbook:` in a sequence.'),
+    ),
+    awaitTimeout: optional(duration('The step fails if the run takes longer.')),
+  },
+  aliases: { params: 'paramsMapping', subject: 'subjectId' },
+  labels: ['playbookId', 'mode', 'agentType'],
+  unsupported: ['projectId', 'trackId', 'handToAgentId', 'worker'],
+  output: {
+    ...CHILD_OUTPUT,
+    status: '`running`, `reused` or `skipped`, or the status that it ended with.',
+    sessionId: 'Its session.',
+    reused: 'True if the subject already had an open session of this playbook.',
+    message: 'Why it was skipped.',
+  },
+  respell: (source) =>
+    source.playbookId ? { ...source, playbookName: source.playbookId } : source,
+  check({ mode, agentType, await: awaited, awaitTimeout }, report) {
+    if (mode === 'appointment' || mode === 'propose') {
+      report('unsupported', ['mode'], `Playbus does not support "mode: ${mode}" yet.`);
+    } else if (mode && mode !== 'run') {
+      report('playbook_run_bad_mode', ['mode'], '"mode" must be run.');
+    }
+    if (agentType && agentType !== 'meta') {
+      report('unsupported', ['agentType'], 'Playbus does not support choosing an agent yet.');
+    }
+    if (awaitTimeout !== undefined && !awaited) {
+      report(
+        'playbook_run_bad_await_timeout',
+        ['awaitTimeout'],
+        '"awaitTimeout" needs "await: true".',
+      );
+    }
+  },
+  plan(
+    { playbookName: playbook, paramsMapping: params, subjectId, goalOverride, await: awaited },
+    { trigger },
+  ) {
+    const inherited = (trigger.payload as JsonObject | undefined)?.subjectId;
+    const subject = firstId(subjectId, params?.entityId, params?.subjectId, inherited);
+    return perform(runPlaybook, { playbook, params, subjectId: subject, goalOverride, awaited });
+  },
+  finish({ status, runId, sessionId, message }: Launched, input, { startedAt }) {
+    if (status === 'skipped') return skip({ runId, sessionId, status, message: message ?? null });
+    if (input.await) return awaitChild(startedAt, input.awaitTimeout);
+    return done({ runId, sessionId, status, reused: status === 'reused' });
+  },
+  signal: (end, input) => (input.await ? childEnded(end) : undefined),
+  expire: ({ awaitTimeout }) => childTimedOut(awaitTimeout),
+  mock: (): Launched => ({ status: 'running', runId: 'mock', sessionId: 'mock' }),
+});

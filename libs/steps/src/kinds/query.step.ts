@@ -1,0 +1,36 @@
+import { type Entity, queryEntities } from '@playbus/contracts';
+import { done, perform } from '../decision';
+import { defineStep } from '../define-step';
+import { filter, filterObjectIn } from '../fields/expressions';
+import { naming, optional } from '../fields/field';
+import { choice, count, identifier } from '../fields/values';
+import { FOUND, foundRecords } from '../records';
+
+export const query = defineStep({
+  type: 'query',
+  summary: 'Find entities of one kind.',
+  fields: {
+    profileSlug: naming(
+      'entityKind',
+      identifier('The kind. A `profileSlug` in the filter replaces it.'),
+    ),
+    filter: optional(filter('What they must match.')),
+    orderBy: optional(identifier('A field to sort by. Default: the oldest first.')),
+    orderDir: optional(choice(['asc', 'desc'], 'Default: desc.')),
+    limit: optional(count('At most this many. Default: every match.')),
+  },
+  unsupported: ['scope'],
+  finds: 'profileSlug',
+  output: FOUND,
+  respell(source) {
+    const { profileSlug, ...rest } = filterObjectIn(source.filter) ?? {};
+    return typeof profileSlug === 'string' ? { ...source, profileSlug, filter: rest } : source;
+  },
+  plan({ profileSlug: kind, filter, orderBy, orderDir, limit }) {
+    const field = orderBy ?? (orderDir && 'createdAt');
+    const sort = field ? [{ field, direction: orderDir ?? 'desc' }] : undefined;
+    return perform(queryEntities, { kind, filter, sort, limit });
+  },
+  finish: ({ entities }: { entities: Entity[] }) => done(foundRecords(entities)),
+  mock: () => ({ entities: [] }),
+});

@@ -1,0 +1,83 @@
+import type { StepKind } from './define-step';
+import { channelMessage } from './kinds/channel-message.step';
+import { claim } from './kinds/claim.step';
+import { compute } from './kinds/compute.step';
+import { condition } from './kinds/condition.step';
+import { createTask } from './kinds/create-task.step';
+import { delay } from './kinds/delay.step';
+import { end } from './kinds/end.step';
+import { entityCreate } from './kinds/entity-create.step';
+import { entityRead } from './kinds/entity-read.step';
+import { entityUpdate } from './kinds/entity-update.step';
+import { facetAttach } from './kinds/facet-attach.step';
+import { facetDetach } from './kinds/facet-detach.step';
+import { facetUpdate } from './kinds/facet-update.step';
+import { fail } from './kinds/fail.step';
+import { fetch } from './kinds/fetch.step';
+import { goto } from './kinds/goto.step';
+import { guard } from './kinds/guard.step';
+import { loop } from './kinds/loop.step';
+import { notification } from './kinds/notification.step';
+import { notifyUser } from './kinds/notify-user.step';
+import { playbookRun } from './kinds/playbook-run.step';
+import { query } from './kinds/query.step';
+import { queryCollection } from './kinds/query-collection.step';
+import { relatedEntities } from './kinds/related-entities.step';
+import { relationCreate } from './kinds/relation-create.step';
+import { runsQuery } from './kinds/runs-query.step';
+import { say } from './kinds/say.step';
+import { select } from './kinds/select.step';
+import { set } from './kinds/set.step';
+import { setState } from './kinds/set-state.step';
+import { subAutomation } from './kinds/sub-automation.step';
+import { switchOn } from './kinds/switch.step';
+import { transform } from './kinds/transform.step';
+import { trigger } from './kinds/trigger.step';
+import { updateRecords } from './kinds/update-records.step';
+import { wait } from './kinds/wait.step';
+import { webhook } from './kinds/webhook.step';
+
+/** In the order of the reference page. */
+const KINDS = [
+  trigger,
+  condition,
+  switchOn,
+  loop,
+  delay,
+  wait,
+  set,
+  say,
+  goto,
+  end,
+  fail,
+  guard,
+  transform,
+  compute,
+  select,
+  claim,
+  fetch,
+  webhook,
+  query,
+  queryCollection,
+  entityRead,
+  relatedEntities,
+  runsQuery,
+  entityCreate,
+  entityUpdate,
+  updateRecords,
+  createTask,
+  facetAttach,
+  facetUpdate,
+  facetDetach,
+  relationCreate,
+  notification,
+  notifyUser,
+  channelMessage,
+  setState,
+  playbookRun,
+  subAutomation,
+];
+
+export const STEP_KINDS: ReadonlyMap<string, StepKind> = new Map(
+  KINDS.map((kind) => [kind.type, kind]),
+);
