@@ -49,6 +49,13 @@ export class CreateEntities1798880000000 implements MigrationInterface {
         PRIMARY KEY (axis, magnitude, entity_id)
       );
 
+      CREATE TABLE entities.listings (
+        key uuid NOT NULL,
+        workspace_id uuid NOT NULL,
+        entity_id text COLLATE "C" NOT NULL,
+        PRIMARY KEY (key, entity_id)
+      );
+
       CREATE TABLE entities.relations (
         ${RECORD},
         source_entity_id text COLLATE "C" NOT NULL,
@@ -81,13 +88,15 @@ export class CreateEntities1798880000000 implements MigrationInterface {
         WHERE context_entity_id IS NOT NULL;
       ${past('facets')};
       CREATE INDEX past_facets_by_entity ON entities.past_facets (entity_id);
+      CREATE INDEX past_facets_by_context ON entities.past_facets (context_entity_id)
+        WHERE context_entity_id IS NOT NULL;
     `);
   }
 
   async down(runner: QueryRunner): Promise<void> {
     await runner.query(`
       DROP TABLE entities.facets, entities.relations, entities.magnitudes, entities.entities,
-        entities.past_facets, entities.past_relations, entities.past_entities
+        entities.listings, entities.past_facets, entities.past_relations, entities.past_entities
     `);
   }
 }

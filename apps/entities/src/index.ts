@@ -11,10 +11,14 @@ import { EntityRow, PastEntityRow, projectEntities } from './entities/entity.tab
 import { MagnitudeRow, projectMagnitudes } from './entities/magnitudes';
 import { FacetRow, PastFacetRow, projectFacets } from './facets/facet.table';
 import { FacetsController } from './facets/facets.controller';
+import { ListingRow, projectListings } from './recipients/listing.table';
+import { RecipientsController } from './recipients/recipients.controller';
 import { RecordReader } from './records/record-reader';
 import { RelationReadsController } from './relations/relation-reads.controller';
 import { RelationWritesController } from './relations/relation-writes.controller';
 import { PastRelationRow, projectRelations, RelationRow } from './relations/relation.table';
+import { Inverse } from './undo/inverse';
+import { UndoController } from './undo/undo.controller';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
@@ -24,21 +28,30 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         EntityRow,
         PastEntityRow,
         MagnitudeRow,
+        ListingRow,
         RelationRow,
         PastRelationRow,
         FacetRow,
         PastFacetRow,
       ],
       migrations: [CreateEntities1798880000000],
-      projections: [projectEntities, projectMagnitudes, projectRelations, projectFacets],
+      projections: [
+        projectEntities,
+        projectMagnitudes,
+        projectListings,
+        projectRelations,
+        projectFacets,
+      ],
       controllers: [
         EntityWritesController,
         EntityReadsController,
         RelationWritesController,
         RelationReadsController,
         FacetsController,
+        RecipientsController,
+        UndoController,
       ],
-      providers: [RecordReader],
+      providers: [RecordReader, Inverse],
     },
     settings,
     options,

@@ -24,11 +24,13 @@ import { DeadLettersController } from './events/dead-letters.controller';
 import { EventsController } from './events/events.controller';
 import { CreateIdempotencyKeys1798880000000 } from './idempotency/create-idempotency-keys.migration';
 import { IdempotencyKeys } from './idempotency/idempotency-keys';
+import { ActivityController } from './notifications/activity.controller';
 import { ChannelsController } from './notifications/channels.controller';
 import { NotificationsController } from './notifications/notifications.controller';
 import { LaunchController } from './runs/launch.controller';
 import { RunsController } from './runs/runs.controller';
 import { SessionsController } from './runs/sessions.controller';
+import { WebhooksController } from './webhooks/webhooks.controller';
 import { SecretsController } from './secrets/secrets.controller';
 
 const DEFAULT_PORT = 4780;
@@ -55,6 +57,8 @@ export function start(
         FacetsController,
         NotificationsController,
         ChannelsController,
+        ActivityController,
+        WebhooksController,
         DeadLettersController,
         ActionsController,
         WorkspacesController,

@@ -10,6 +10,7 @@ export * from './messages/entities';
 export * from './messages/execution';
 export * from './messages/governance';
 export * from './messages/identity';
+export * from './messages/inbox';
 export * from './messages/notifications';
 export * from './messages/policy';
 export * from './messages/proposals';

@@ -1,8 +1,10 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import {
+  type Channel,
   type ChannelMessage,
   type JsonObject,
   listChannelMessages,
+  listChannels,
   postChannelMessage,
 } from '@playbus/contracts';
 import {
@@ -24,11 +26,20 @@ class PostMessageDto extends WorkspaceDto {
   metadata?: JsonObject;
 }
 
-@Controller('channels/:id/messages')
+@Controller('channels')
 export class ChannelsController {
   constructor(private readonly services: Services) {}
 
-  @Route('GET', '', "List a channel's messages, newest first")
+  @Route('GET', '', 'List the channels that the caller may read, the most recently used first')
+  async channels(
+    @Who() { workspaceId, actor }: Caller,
+    @Query() { page }: PageQuery,
+  ): Promise<Listing<'channels', Channel>> {
+    const request = { workspaceId, userId: actor.userId, ...page };
+    return listing('channels', await this.services.ask(listChannels, request));
+  }
+
+  @Route('GET', ':id/messages', "List a channel's messages, newest first")
   async list(
     @Who() { workspaceId, actor }: Caller,
     @Param('id') channelId: string,
@@ -38,7 +49,7 @@ export class ChannelsController {
     return listing('messages', await this.services.ask(listChannelMessages, request));
   }
 
-  @Route('POST', '', 'Post a message to a channel')
+  @Route('POST', ':id/messages', 'Post a message to a channel')
   async post(
     @Who() caller: Caller,
     @Param('id') channelId: string,

@@ -1,5 +1,10 @@
 import { Controller, Param, Query } from '@nestjs/common';
-import { listNotifications, markNotificationRead, type Notification } from '@playbus/contracts';
+import {
+  listNotifications,
+  markAllNotificationsRead,
+  markNotificationRead,
+  type Notification,
+} from '@playbus/contracts';
 import { ChoiceField, type Listing, listing, PageQuery } from '../edge/dto';
 import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
@@ -20,6 +25,11 @@ export class NotificationsController {
   ): Promise<Listing<'notifications', Notification>> {
     const request = { workspaceId, userId: actor.userId, unread: status === 'unread', ...page };
     return listing('notifications', await this.services.ask(listNotifications, request));
+  }
+
+  @Route('POST', 'read', "Mark all of the caller's notifications as read")
+  markAllRead(@Who() caller: Caller): Promise<{ marked: number }> {
+    return this.services.perform(caller, markAllNotificationsRead, {});
   }
 
   @Route('POST', ':id/read', "Mark one of the caller's notifications as read")

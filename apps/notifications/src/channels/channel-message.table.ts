@@ -1,8 +1,8 @@
 import type { ChannelMessage, JsonObject } from '@playbus/contracts';
-import { type Change, insertRow, type ProjectedEvent } from '@playbus/event-store';
+import { type Change, deleteRow, insertRow, type ProjectedEvent } from '@playbus/event-store';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { sizeOf } from '../sizes';
-import { POSTED } from './channel-message';
+import { POSTED, WITHDRAWN } from './channel-message';
 
 @Entity('channel_messages')
 export class ChannelMessageRow {
@@ -17,7 +17,13 @@ export class ChannelMessageRow {
   @Column('timestamptz') createdAt!: Date;
 }
 
-export function projectChannelMessages({ type, workspaceId, detail }: ProjectedEvent): Change[] {
+export function projectChannelMessages({
+  type,
+  workspaceId,
+  subjectId,
+  detail,
+}: ProjectedEvent): Change[] {
+  if (type === WITHDRAWN) return [deleteRow(ChannelMessageRow, { id: subjectId, workspaceId })];
   if (type !== POSTED) return [];
   const message = detail as ChannelMessage;
   return [insertRow(ChannelMessageRow, { ...message, workspaceId, bytes: sizeOf(message) })];

@@ -4,14 +4,16 @@ import {
   invalidField,
   type Limits,
   type NewChannelMessage,
+  type NewEvent,
   type Refusal,
 } from '@playbus/contracts';
 import type { Decision } from '@playbus/event-store';
 import { checkSize } from '../sizes';
 
 export const POSTED = 'channel_message.created.completed';
+export const WITHDRAWN = 'channel_message.withdrawn.completed';
 
-const PERSONAL = 'user:';
+export const PERSONAL = 'user:';
 /** Room for `entity:` and the longest id. */
 const MAX_CHANNEL_ID = 250;
 
@@ -64,4 +66,9 @@ export function decidePost(
     ],
     result: detail,
   };
+}
+
+export function messageWithdrawn({ id, channelId }: ChannelMessage): NewEvent {
+  const data = { messageId: id, channelId };
+  return { stream: `channel-message:${id}`, version: 2, type: WITHDRAWN, subjectId: id, data };
 }

@@ -2,8 +2,10 @@ import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import {
   type Action,
+  type Channel,
   type ChannelMessage,
   listChannelMessages,
+  listChannels,
   type NewChannelMessage,
   notFound,
   type Page,
@@ -17,6 +19,7 @@ import { DataSource } from 'typeorm';
 import { readSizedPage } from '../sizes';
 import { channelOf, decidePost, mayRead } from './channel-message';
 import { ChannelMessageRow, toChannelMessage } from './channel-message.table';
+import { readChannels } from './list-channels';
 
 @Controller()
 export class ChannelsController {
@@ -38,6 +41,11 @@ export class ChannelsController {
     return posted instanceof Refusal
       ? posted
       : { messageId: posted.id, channelId: posted.channelId };
+  }
+
+  @Answers(listChannels)
+  channels(request: PageRequest & { userId: string }): Promise<Page<Channel> | Refusal> {
+    return readChannels(this.database, request);
   }
 
   @Answers(listChannelMessages)

@@ -5,6 +5,7 @@ import {
   findUser,
   invalidField,
   listNotifications,
+  markAllNotificationsRead,
   markNotificationRead,
   type NewNotification,
   type Notification,
@@ -13,12 +14,14 @@ import {
   type PageRequest,
   Refusal,
 } from '@playbus/contracts';
-import { EventLog } from '@playbus/event-store';
+import { derivedId, EventLog } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 import { DataSource, IsNull } from 'typeorm';
 import { checkSize, readSizedPage } from '../sizes';
 import { decideMarkRead, decideNotify, streamOf } from './notification';
 import { NotificationRow, toNotification } from './notification.table';
+
+const MARKED_AT_ONCE = 100;
 
 @Controller()
 export class InboxController {
@@ -37,7 +40,12 @@ export class InboxController {
         const userId =
           checkSize('notification', action.args, this.settings.limits) ??
           (await this.recipient(action));
-        return userId instanceof Refusal ? userId : decideNotify(action, userId, time);
+        if (userId instanceof Refusal) return userId;
+        return decideNotify(
+          { id: action.key, userId, runId: action.cause?.runId },
+          action.args,
+          time,
+        );
       },
       recall: ({ detail }) => detail,
     });
@@ -55,6 +63,24 @@ export class InboxController {
       },
       recall: ({ detail }) => detail,
     });
+  }
+
+  @Answers(markAllNotificationsRead)
+  async markAllRead(action: Action<Record<string, never>>): Promise<{ marked: number }> {
+    const { workspaceId, actor, key } = action;
+    const unread = await this.database.manager.find(NotificationRow, {
+      select: { id: true, workspaceId: true },
+      where: { workspaceId, userId: actor.userId ?? '', readAt: IsNull() },
+    });
+    for (let start = 0; start < unread.length; start += MARKED_AT_ONCE) {
+      const some = unread.slice(start, start + MARKED_AT_ONCE);
+      await Promise.all(
+        some.map(({ id }) =>
+          this.markRead({ workspaceId, actor, key: derivedId(key, id), args: { id } }),
+        ),
+      );
+    }
+    return { marked: unread.length };
   }
 
   @Answers(listNotifications)

@@ -1,8 +1,14 @@
 import type { Notification } from '@playbus/contracts';
-import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
+import {
+  type Change,
+  deleteRow,
+  insertRow,
+  type ProjectedEvent,
+  updateRow,
+} from '@playbus/event-store';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import { sizeOf } from '../sizes';
-import { CREATED, READ } from './notification';
+import { CREATED, READ, WITHDRAWN } from './notification';
 
 @Entity('notifications')
 export class NotificationRow {
@@ -19,7 +25,13 @@ export class NotificationRow {
   @Column('timestamptz') createdAt!: Date;
 }
 
-export function projectNotifications({ type, workspaceId, detail }: ProjectedEvent): Change[] {
+export function projectNotifications({
+  type,
+  workspaceId,
+  subjectId,
+  detail,
+}: ProjectedEvent): Change[] {
+  if (type === WITHDRAWN) return [deleteRow(NotificationRow, { id: subjectId, workspaceId })];
   const notification = detail as Notification;
   if (type === CREATED) {
     return [

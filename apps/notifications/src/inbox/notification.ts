@@ -1,5 +1,6 @@
 import {
   type Action,
+  type NewEvent,
   type NewNotification,
   notFound,
   type Notification,
@@ -10,25 +11,26 @@ import type { Decision } from '@playbus/event-store';
 // The detail of either event is the notification as it then stands.
 export const CREATED = 'notification.created.completed';
 export const READ = 'notification.read';
+/** Has no detail, since nothing stands. */
+export const WITHDRAWN = 'notification.withdrawn.completed';
 
 export function streamOf(id: string): string {
   return `notification:${id}`;
 }
 
 export function decideNotify(
-  { key: id, cause, args }: Action<NewNotification>,
-  userId: string,
+  { id, userId, runId }: { id: string; userId: string; runId?: string },
+  { title, body, link, entityId }: NewNotification,
   time: string,
 ): Decision<Notification> {
-  const { title, body, link = null, entityId = null } = args;
   const detail = {
     id,
     userId,
     title,
     body,
-    link,
-    entityId,
-    runId: cause?.runId ?? null,
+    link: link ?? null,
+    entityId: entityId ?? null,
+    runId: runId ?? null,
     readAt: null,
     createdAt: time,
   };
@@ -49,4 +51,9 @@ export function decideMarkRead(
   if (notification.readAt) return { events: [], result: notification };
   const detail = { ...notification, readAt: time };
   return { events: [{ stream: streamOf(id), version: 2, type: READ, detail }], result: detail };
+}
+
+export function notificationWithdrawn({ id, userId }: Notification): NewEvent {
+  const data = { notificationId: id, userId };
+  return { stream: streamOf(id), version: 2, type: WITHDRAWN, subjectId: id, data };
 }
