@@ -1,8 +1,8 @@
 import type { LoggerService } from '@nestjs/common';
 import { type Level, type Logger, pino } from 'pino';
 
-/** Nest's notes on its own start-up, which say nothing to an operator. */
-const FRAMEWORK = /^(Nest|InstanceLoader|RoutesResolver|RouterExplorer)/;
+/** Nest's notes on its own start-up, which say nothing to an operator. The bundle adds the `_`. */
+const FRAMEWORK = /^_?(Nest|InstanceLoader|RoutesResolver|RouterExplorer)/;
 
 /** Writes Nest's log calls to standard error, one JSON object a line. */
 export class JsonLogger implements LoggerService {
