@@ -2,7 +2,6 @@
 kind: playbook
 name: Thank a customer
 goalTemplate: Write to {customer}, thank them for their order and ask how it arrived.
-subjectProfile: { profileSlug: order }
 params:
   - { name: customer, type: text, required: true, description: Who placed the order. }
 ---

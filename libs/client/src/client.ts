@@ -36,6 +36,12 @@ export interface DefinitionRoutes {
   get(reference: string): Promise<Definition>;
 }
 
+/** The kinds of trigger and step, by type. */
+export interface Language {
+  triggerTypes: Record<string, { schema: JsonObject }>;
+  nodeTypes: Record<string, { summary: string; schema: JsonObject }>;
+}
+
 interface EventFilter {
   /** A type or a pattern. */
   type?: string;
@@ -64,7 +70,7 @@ export class PlaybusClient extends Transport {
       payload?: JsonObject,
     ): Promise<{ status: 'triggered'; runId: string }> =>
       this.post(route`/automations/${reference}/trigger`, { payload }),
-    schema: (): Promise<JsonObject> => this.request('GET', '/automations/schema'),
+    schema: (): Promise<Language> => this.request('GET', '/automations/schema'),
   };
 
   readonly playbooks = {

@@ -1,3 +1,3 @@
-export { type DefinitionRoutes, PlaybusClient } from './client';
+export { type DefinitionRoutes, type Language, PlaybusClient } from './client';
 export { PlaybusError } from './playbus-error';
 export { eachItem, type Paging } from './paging';

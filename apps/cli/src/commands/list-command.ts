@@ -6,7 +6,7 @@ import { styled } from '../output/text';
 import { wholeNumber } from './arguments';
 import { type Invocation, serverCommand } from './server-command';
 
-type Reader<Item> = (paging: Paging) => Promise<Page<Item>>;
+export type Reader<Item> = (paging: Paging) => Promise<Page<Item>>;
 
 interface List<Item, Options> {
   /** The key of the items in the API's answer. */

@@ -20,8 +20,8 @@ export function printJson(value: unknown, indent = 2): void {
 }
 
 /** Prints rows with their columns aligned. cli-table3 is quadratic: 16,000 rows took it 5 s. */
-export function printRows(rows: Text[][], indent = ''): void {
-  const widths: number[] = [];
+export function printRows(rows: Text[][], indent = '', leastWidths: number[] = []): void {
+  const widths = [...leastWidths];
   const measured = rows.map((row) =>
     row.map((cell, column) => {
       const text = render(cell);

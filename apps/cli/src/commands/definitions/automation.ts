@@ -1,7 +1,9 @@
+import type { Language } from '@playbus/client';
 import type { Definition, JsonObject } from '@playbus/contracts';
 import type { Command } from 'commander';
 import { status } from '../../output/format';
-import { print, printJson, printProblems } from '../../output/print';
+import { print, printHeading, printProblems, printRows } from '../../output/print';
+import { styled } from '../../output/text';
 import { jsonObject } from '../arguments';
 import { watchRun } from '../runs/watch-run';
 import { type Invocation, serverCommand } from '../server-command';
@@ -34,7 +36,23 @@ export function addAutomationCommands(program: Command): void {
 
   serverCommand(
     group.command('schema').description('list the triggers and steps; --json adds their schemas'),
-    async ({ client, answer }) => answer(await client.automations.schema(), printJson),
+    async ({ client, answer }) => answer(await client.automations.schema(), printLanguage),
+  );
+}
+
+function printLanguage({ triggerTypes, nodeTypes }: Language): void {
+  print(styled('bold', 'Triggers'));
+  printRows(
+    Object.entries(triggerTypes).map(([type, { schema }]) => [
+      type,
+      String(schema.description ?? ''),
+    ]),
+    '  ',
+  );
+  printHeading('Steps');
+  printRows(
+    Object.entries(nodeTypes).map(([type, { summary }]) => [type, summary]),
+    '  ',
   );
 }
 

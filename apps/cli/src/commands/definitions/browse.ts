@@ -7,7 +7,7 @@ import {
 } from '@playbus/contracts';
 import { type Command, Option } from 'commander';
 import { clip, status } from '../../output/format';
-import { listCommand } from '../list-command';
+import { listCommand, type Reader } from '../list-command';
 import { serverCommand } from '../server-command';
 import { describeTrigger, printDefinition } from './describe';
 
@@ -24,7 +24,7 @@ export function addBrowsing(group: Command, kind: RunnableKind): void {
     {
       plural,
       reader:
-        ({ client, options }) =>
+        ({ client, options }): Reader<Definition> =>
         (paging) =>
           routes(client).list({ status: options.status, ...paging }),
       columns: {

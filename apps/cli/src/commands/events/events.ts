@@ -5,7 +5,7 @@ import { glimpse, localTime, status } from '../../output/format';
 import { print, printJson, printTable } from '../../output/print';
 import { styled } from '../../output/text';
 import { jsonObject, time } from '../arguments';
-import { listCommand } from '../list-command';
+import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
 import { readEventFile } from './event-file';
 import { EventFollower } from './follow';
@@ -45,7 +45,7 @@ export function addEventCommands(program: Command): void {
     {
       plural: 'events',
       reader:
-        ({ client, options: { type, subject, since, until } }) =>
+        ({ client, options: { type, subject, since, until } }): Reader<EventView> =>
         (paging) =>
           client.events.list({ type, subjectId: subject, since, until, ...paging }),
       columns: {

@@ -5,7 +5,7 @@ import { clip, count, localTime, status } from '../../output/format';
 import { print, warn } from '../../output/print';
 import { styled } from '../../output/text';
 import { time } from '../arguments';
-import { listCommand } from '../list-command';
+import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
 import { printRun, timeTaken } from './show-run';
 import { watchRun } from './watch-run';
@@ -25,7 +25,7 @@ export function addRunCommands(program: Command): void {
       .option('--subject <id>', 'only runs about this'),
     {
       plural: 'runs',
-      reader: async ({ client, options }) => {
+      reader: async ({ client, options }): Promise<Reader<RunSummary>> => {
         const filter = await resolveFilter(client, options);
         const { status, subject } = options;
         return (paging) => client.runs.list({ ...filter, status, subjectId: subject, ...paging });

@@ -12,11 +12,11 @@ export function stepName({ nodeId, iteration = [] }: RunStep): string {
 }
 
 /** What came of a step: its error whole, or the start of its output. */
-export function stepResult({ error, output }: RunStep): Text {
+function stepResult({ error, output }: RunStep): Text {
   return error ? styled('red', error) : output === null ? '' : glimpse(output, 60);
 }
 
-export function printSteps(steps: RunStep[]): void {
+export function printSteps(steps: RunStep[], leastWidths?: number[]): void {
   const rows = steps.map((step) => [
     clip(stepName(step)),
     styled('dim', step.kind),
@@ -24,7 +24,7 @@ export function printSteps(steps: RunStep[]): void {
     step.durationMs === null ? '' : duration(step.durationMs),
     stepResult(step),
   ]);
-  printRows(rows, '  ');
+  printRows(rows, '  ', leastWidths);
 }
 
 export function printRun(run: Run): void {

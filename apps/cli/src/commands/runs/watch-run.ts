@@ -9,6 +9,8 @@ import { printSteps, stepName, timeTaken } from './show-run';
 
 const FIRST_POLL_MS = 50;
 const SLOWEST_POLL_MS = 1000;
+/** Of a step's name, kind, status and duration, so that rows printed apart still line up. */
+const USUAL_WIDTHS = [14, 14, 9, 6];
 
 /** Reads a run again and again until it ends. `observe` sees each state. */
 export async function followRun(
@@ -50,6 +52,6 @@ function progressPrinter(): (run: Run) => void {
       const state = `${stepName(step)} ${step.startedAt} ${step.status}`;
       return step.status !== 'running' && !printed.has(state) && printed.add(state);
     });
-    printSteps(news);
+    printSteps(news, USUAL_WIDTHS);
   };
 }
