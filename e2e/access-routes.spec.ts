@@ -1,0 +1,290 @@
+// Who may call each route, written out apart from the gateway's own declarations.
+import { randomUUID } from 'node:crypto';
+import { type Role, ROLES, type Scope, SCOPES, stringifyJson } from '@playbus/contracts';
+import {
+  type Api,
+  eventually,
+  type MockServer,
+  type Playbus,
+  startMockServer,
+  startPlaybus,
+  startServers,
+  type TestServers,
+} from './harness';
+import { plantDeadLetter } from './harness/dead-letter';
+
+let servers: TestServers;
+let receiver: MockServer;
+let playbus: Playbus;
+let operator: Api;
+let workspaceId: string;
+/** An admin with every scope, in another workspace. */
+let stranger: Api;
+
+const READ: Scope[] = ['hub-protocol.read'];
+const WRITE: Scope[] = ['hub-protocol.write'];
+const ADMIN: Scope[] = ['admin'];
+
+interface Rule {
+  /** Any one of them opens the route. */
+  scopes: readonly Scope[];
+  role: Role | 'operator';
+  /** Makes what the path's ids name, in their order. */
+  make?: () => Promise<string | string[]>;
+  body?: object;
+}
+
+async function created(path: string, body: object, api = operator) {
+  const answer = await api.post(path, body);
+  if (answer.status >= 300) throw new Error(`POST ${path}: ${answer.text}`);
+  return answer.body;
+}
+
+const idOf = async (path: string, body: object): Promise<string> => (await created(path, body)).id;
+const notify = {
+  outputType: 'notification',
+  config: { title: 'Hello', body: 'There', userId: 'member' },
+};
+const FLOW = {
+  flowDefinition: { nodes: [{ id: 'tell', type: 'output', data: notify }], edges: [] },
+};
+
+const DOCUMENTS = {
+  automations: () => ({ triggerType: 'manual', status: 'active', ...FLOW }),
+  playbooks: () => ({ goalTemplate: 'Count the stock' }),
+  templates: () => ({ body: 'Hello' }),
+  constants: () => ({ values: { [`c${randomUUID().slice(0, 8)}`]: 1 } }),
+};
+type Plural = keyof typeof DOCUMENTS;
+const createPath = (plural: Plural) =>
+  plural === 'automations' ? '/automations/create' : `/${plural}`;
+const definition = (plural: Plural) => () =>
+  idOf(createPath(plural), { name: randomUUID(), ...DOCUMENTS[plural]() });
+
+const entity = () => idOf('/entities', { profileSlug: 'note', title: 'Note' });
+const facet = async () => idOf(`/entities/${await entity()}/facets`, { profileSlug: 'pinned' });
+const relation = async () =>
+  idOf('/relations', {
+    sourceEntityId: await entity(),
+    targetEntityId: await entity(),
+    type: 'cites',
+  });
+// A member may stop or retry only a run that they started.
+const launch = async () =>
+  created(`/playbooks/${await definition('playbooks')()}/run`, {}, await caller('member', WRITE));
+const run = async () => (await launch()).run.id;
+const session = async () => (await launch()).session.id;
+const event = async () => (await created('/events', { type: 'door.opened' })).events[0].id;
+const key = () => idOf('/keys', { kind: 'service', scopes: READ });
+const secret = async () =>
+  (await created('/secrets', { name: randomUUID(), value: 'marzipan', hosts: ['a.example'] })).name;
+const deadLetter = () => plantDeadLetter(operator, servers.databaseUrl);
+const user = (handle: string = `u${randomUUID()}`, role: Role = 'member') =>
+  idOf('/users', { handle, email: `${handle}@example.com`, role });
+
+async function notification(): Promise<string> {
+  await created(`/automations/${await definition('automations')()}/trigger`, {});
+  const member = await caller('member', READ);
+  return eventually(async () => (await member.get('/notifications')).body.notifications[0].id);
+}
+
+const secret = async () =>
+  (await created('/secrets', { name: 'token', value: randomUUID(), hosts: [receiver.host] })).name;
+const webhook = () => idOf('/webhooks', { url: receiver.url, eventTypes: ['bell.rang'] });
+
+async function delivery(): Promise<string[]> {
+  const id = await webhook();
+  await created('/events', { type: 'bell.rang' });
+  const deliveries = `/webhooks/${id}/deliveries`;
+  return [id, await eventually(async () => (await operator.get(deliveries)).body.deliveries[0].id)];
+}
+
+const reads = (make?: Rule['make']): Rule => ({ scopes: READ, role: 'member', make });
+const writes = (make?: Rule['make'], body?: object): Rule => ({
+  scopes: WRITE,
+  role: 'member',
+  make,
+  body,
+});
+const saves = (make?: Rule['make']): Rule => ({ scopes: WRITE, role: 'developer', make });
+const manages = (make?: Rule['make'], body?: object): Rule => ({
+  scopes: ADMIN,
+  role: 'admin',
+  make,
+  body,
+});
+
+function definitionRoutes(plural: Plural): Record<string, Rule> {
+  const make = definition(plural);
+  return {
+    [`POST ${createPath(plural)}`]: saves(),
+    [`GET /${plural}`]: reads(),
+    [`GET /${plural}/{id}`]: reads(make),
+    [`PATCH /${plural}/{id}`]: saves(make),
+    [`POST /${plural}/{id}/archive`]: saves(make),
+    [`GET /${plural}/{id}/compare`]: reads(make),
+    [`GET /${plural}/{id}/versions`]: reads(make),
+    [`GET /${plural}/{id}/versions/{version}`]: reads(make),
+    [`POST /${plural}/{id}/versions/{version}/restore`]: saves(make),
+  };
+}
+
+const OPEN = ['GET /healthz', 'GET /readyz'];
+
+const RULES: Record<string, Rule> = {
+  'GET /me': { scopes: SCOPES, role: 'member' },
+  'GET /workspaces': reads(),
+  'POST /workspaces': { scopes: ADMIN, role: 'operator' },
+  'GET /users': { scopes: [...READ, ...ADMIN], role: 'developer' },
+  'POST /users': manages(),
+  'PATCH /users/{id}': manages(user, { role: 'developer' }),
+  'GET /keys': manages(),
+  'POST /keys': manages(),
+  'DELETE /keys/{id}': manages(key),
+  'GET /secrets': manages(),
+  'POST /secrets': manages(),
+  'DELETE /secrets/{name}': manages(secret),
+  'GET /actions': reads(),
+
+  'POST /events': { scopes: ['events.publish', ...WRITE], role: 'member' },
+  'GET /events': reads(),
+  'GET /events/{id}/decisions': reads(event),
+  'GET /dead-letters': { scopes: READ, role: 'admin' },
+  'POST /dead-letters/{id}/retry': manages(deadLetter),
+
+  ...definitionRoutes('automations'),
+  ...definitionRoutes('playbooks'),
+  ...definitionRoutes('templates'),
+  ...definitionRoutes('constants'),
+  'POST /automations/{id}/activate': saves(definition('automations')),
+  'POST /automations/{id}/pause': saves(definition('automations')),
+  'POST /playbooks/{id}/activate': saves(definition('playbooks')),
+  'POST /playbooks/{id}/pause': saves(definition('playbooks')),
+  'GET /automations/schema': reads(),
+  'POST /apply': saves(),
+  'POST /validate': { scopes: [...READ, ...WRITE], role: 'member' },
+  'GET /export': reads(),
+
+  'POST /automations/{id}/trigger': writes(definition('automations')),
+  'POST /playbooks/{id}/run': writes(definition('playbooks')),
+  'GET /runs': reads(),
+  'GET /runs/{id}': reads(run),
+  'POST /runs/{id}/cancel': writes(run),
+  'POST /runs/{id}/retry': writes(run),
+  'POST /runs/retry': saves(),
+  'GET /focus-sessions': reads(),
+  'GET /focus-sessions/{id}': reads(session),
+  'POST /focus-sessions/{id}/complete': writes(session),
+
+  'POST /entities': writes(),
+  'GET /entities': reads(),
+  'GET /entities/{id}': reads(entity),
+  'PATCH /entities/{id}': writes(entity, { title: 'Changed' }),
+  'DELETE /entities/{id}': writes(entity),
+  'GET /entities/{id}/history': reads(entity),
+  'GET /entities/{id}/connections': reads(entity),
+  'GET /entities/{id}/facets': reads(entity),
+  'POST /entities/{id}/facets': writes(entity, { profileSlug: 'pinned' }),
+  'PATCH /facets/{id}': writes(facet, { status: 'done' }),
+  'DELETE /facets/{id}': writes(facet),
+  'POST /relations': writes(),
+  'GET /relations': reads(),
+  'DELETE /relations/{id}': writes(relation),
+
+  'GET /notifications': reads(),
+  'POST /notifications/read': writes(),
+  'POST /notifications/{id}/read': writes(notification),
+  'GET /activity': reads(),
+  'GET /channels': reads(),
+  // A channel is only a name, which each workspace has for itself.
+  'GET /channels/{id}/messages': reads(),
+  'POST /channels/{id}/messages': writes(),
+
+  'GET /secrets': manages(),
+  'POST /secrets': manages(),
+  'DELETE /secrets/{name}': manages(secret),
+  'GET /webhooks': manages(),
+  'POST /webhooks': manages(),
+  'DELETE /webhooks/{id}': manages(webhook),
+  'GET /webhooks/{id}/deliveries': manages(webhook),
+  'POST /webhooks/{id}/deliveries/{deliveryId}/retry': manages(delivery),
+};
+
+const callers = new Map<string, Api>();
+
+/** Each role has one user, whose handle is the role. */
+async function caller(role: Role, scopes: readonly Scope[]): Promise<Api> {
+  const name = `${role} ${scopes}`;
+  if (!callers.has(name)) {
+    const made = await created('/keys', { kind: 'person', userId: role, scopes });
+    callers.set(name, playbus.api.withKey(made.key));
+  }
+  return callers.get(name) as Api;
+}
+
+beforeAll(async () => {
+  servers = await startServers();
+  receiver = await startMockServer();
+  playbus = await startPlaybus({
+    env: { PLAYBUS_DATABASE_URL: servers.databaseUrl, PLAYBUS_NATS_URL: servers.natsUrl },
+  });
+  workspaceId = (await created('/workspaces', { name: 'Shop' }, playbus.api)).id;
+  operator = playbus.api.withHeaders({ 'x-workspace-id': workspaceId });
+  for (const role of ROLES) await user(role, role);
+  const outside = await created('/keys', { kind: 'person', scopes: SCOPES }, playbus.api);
+  stranger = playbus.api.withKey(outside.key);
+});
+
+afterAll(async () => {
+  await playbus?.stop();
+  await servers?.stop();
+  await receiver?.stop();
+});
+
+it('has a rule for every route that the API describes, and for no other', async () => {
+  const { paths } = (await playbus.api.withKey(undefined).get('/openapi.json')).body;
+  const described = Object.entries<object>(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace('/api/hub', '')}`),
+  );
+  expect(described.sort()).toEqual([...OPEN, ...Object.keys(RULES)].sort());
+});
+
+it.each(OPEN)('%s needs no key', async (route) => {
+  expect((await playbus.api.withKey(undefined).get(route.split(' ')[1])).status).toBe(200);
+});
+
+it.each(Object.entries(RULES))('%s', async (route, { scopes, role, make, body = {} }) => {
+  const [method, template] = route.split(' ');
+  const ids = [(await make?.()) ?? 'general'].flat();
+  const path = template.replace('{version}', '1').replace(/\{\w+\}/g, () => String(ids.shift()));
+  const sendsBody = method === 'POST' || method === 'PATCH';
+  const call = async (api: Api, query = '', extra = {}) => {
+    const sent = sendsBody ? stringifyJson({ ...body, ...extra }) : undefined;
+    const answer = await api.raw(method, path + query, sent);
+    return `${answer.status} ${answer.body?.code ?? ''}`;
+  };
+
+  expect(await call(playbus.api.withKey(undefined))).toBe('401 missing_key');
+  expect(await call(playbus.api.withKey('pbk_never_made'))).toBe('401 invalid_key');
+
+  expect(await call(stranger.withHeaders({ 'x-workspace-id': workspaceId }))).toBe(
+    '403 wrong_workspace',
+  );
+  expect(await call(stranger, `?workspaceId=${workspaceId}`)).toBe('403 wrong_workspace');
+  if (sendsBody) expect(await call(stranger, '', { workspaceId })).toBe('403 wrong_workspace');
+  if (make) expect(await call(stranger)).toMatch(/^404 (?!route)\w+_not_found$/);
+
+  // Past the guard, a route may still refuse the body or the state of what it names.
+  const LET_IN = /^(200|202|400|409) /;
+  if (role === 'operator') {
+    expect(await call(await caller('admin', SCOPES))).toBe('403 operator_only');
+    return expect(await call(operator)).toMatch(LET_IN);
+  }
+  const others = SCOPES.filter((scope) => !scopes.includes(scope));
+  if (others.length > 0)
+    expect(await call(await caller('admin', others))).toBe('403 missing_scope');
+  for (const lesser of ROLES.slice(ROLES.indexOf(role) + 1)) {
+    expect(await call(await caller(lesser, SCOPES))).toBe('403 missing_role');
+  }
+  for (const scope of scopes) expect(await call(await caller(role, [scope]))).toMatch(LET_IN);
+});
