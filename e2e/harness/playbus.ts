@@ -93,8 +93,9 @@ export class Playbus {
     await Promise.all([this.end('SIGKILL'), ...own.map((server) => server.stop())]);
   }
 
-  /** Starts it again on the same data, after a clean stop of whatever still runs. */
-  async restart(): Promise<void> {
+  /** Starts it again on the same data, after a clean stop of whatever still runs. `env` lasts. */
+  async restart({ env, flags = [] }: { env?: Environment; flags?: string[] } = {}): Promise<void> {
+    Object.assign(this.settings, env);
     await this.end('SIGTERM');
     if (this.servers) {
       await Promise.all([this.servers.postgres.start(), this.servers.nats.start()]);
@@ -102,7 +103,7 @@ export class Playbus {
       this.url = urls[SERVICE_NAMES.indexOf('gateway')] ?? '';
       await eventually(async () => (await this.api.get('/readyz')).status === 200);
     } else {
-      this.url = await this.run('up', ['up', '--data', this.dataFolder]);
+      this.url = await this.run('up', ['up', '--data', this.dataFolder, ...flags]);
     }
     this.adminKey =
       this.settings.PLAYBUS_ADMIN_KEY ||

@@ -6,6 +6,8 @@ import { scratchFolder } from './scratch';
 export interface TestServers {
   databaseUrl: string;
   natsUrl: string;
+  /** Holds their data and their logs. */
+  folder: string;
   /** Each has `stop()`, `start()` (on the same port) and `pid`. */
   postgres: Server;
   nats: Server;
@@ -23,6 +25,7 @@ export async function startServers(): Promise<TestServers> {
   return {
     databaseUrl,
     natsUrl,
+    folder,
     postgres,
     nats,
     wipeNats: async (): Promise<void> => {

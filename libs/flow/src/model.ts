@@ -15,7 +15,7 @@ export interface Flow {
   references: FlowReference[];
 }
 
-/** A playbook, an automation or a kind of entity that a step names in so many words. */
+/** A playbook, an automation, a secret or a kind of entity that a step names in so many words. */
 export interface FlowReference {
   kind: NameKind;
   name: string;

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '@playbus/contracts';
 import type { Decision } from './decision';
 import type { Fields, InputOf, Report } from './fields/field';
+import { sendingSecrets } from './secrets';
 
 /** What a step knows beside its input. It is the same for every attempt. */
 export interface Situation {
@@ -75,5 +76,7 @@ export interface StepKind extends Form, Behaviour {
 export function defineStep<Shape extends Fields, Result = Json>(
   definition: Definition<Shape, Result>,
 ): StepKind {
-  return definition as unknown as StepKind;
+  const kind = definition as unknown as StepKind;
+  const sends = Object.values(kind.fields).some(({ takesSecrets }) => takesSecrets);
+  return sends ? sendingSecrets(kind) : kind;
 }

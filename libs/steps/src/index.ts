@@ -12,4 +12,5 @@ export {
 export { A_DURATION, durationSchema, millisecondsOf } from './fields/time';
 export { flowRecord } from './records';
 export { STEP_KINDS } from './registry';
+export { markSecrets, maskedInput } from './secrets';
 export { whyUnsupported } from './unsupported';

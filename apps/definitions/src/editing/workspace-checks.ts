@@ -17,9 +17,11 @@ import {
   namesOf,
   type FlowReference,
   unknownEntityKind,
+  unknownSecret,
   unknownTarget,
 } from '@playbus/flow';
 import { Settings } from '@playbus/service';
+import { SecretValues } from '../secrets/secret-values';
 import { DefinitionStore } from '../store/definition-store';
 
 /** A definition as a save would leave it. */
@@ -35,7 +37,9 @@ export class WorkspaceCheck {
   /** What the same request is about to save. It stands in front of what is stored. */
   readonly pending = new Map<string, Pending>();
   private constantSets?: Promise<Pending[]>;
+  private readonly storedNames: Partial<Record<DefinitionKind, string[]>> = {};
   private entityKinds?: Promise<string[]>;
+  private secretNames?: Promise<string[]>;
 
   constructor(
     private readonly workspaceId: string,
@@ -81,6 +85,10 @@ export class WorkspaceCheck {
       this.entityKinds ??= tools.bus.expect(listKinds, { workspaceId });
       return unknownEntityKind(reference, await this.entityKinds);
     }
+    if (kind === 'secret') {
+      this.secretNames ??= tools.secrets.names(workspaceId);
+      return unknownSecret(reference, await this.secretNames);
+    }
     const pending = this.pendingOf(kind);
     const stored = await tools.store.find({ workspaceId, kind, reference: name });
     const found =
@@ -88,7 +96,7 @@ export class WorkspaceCheck {
         (it) => it.id === name || namesOf(it.document).map(nameKey).includes(nameKey(name)),
       ) ?? (stored && !this.pending.has(stored.id) ? stored : undefined);
     if (!found) {
-      const names = await tools.store.names(workspaceId, kind);
+      const names = (this.storedNames[kind] ??= await tools.store.names(workspaceId, kind));
       return unknownTarget(reference, [...pending.flatMap((it) => namesOf(it.document)), ...names]);
     }
     return found.id === selfId ? undefined : inactiveTarget(reference, found.status);
@@ -103,6 +111,7 @@ export class WorkspaceCheck {
 export class WorkspaceChecks {
   constructor(
     readonly store: DefinitionStore,
+    readonly secrets: SecretValues,
     readonly bus: Bus,
     readonly settings: Settings,
   ) {}

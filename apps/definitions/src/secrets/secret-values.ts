@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { SealedSecret } from '@playbus/contracts';
 import { DataSource } from 'typeorm';
+import { SecretRow } from './secret.table';
 
 /**
  * The sealed values, kept beside the log so that they can be erased. A value is stored before the
@@ -26,6 +27,11 @@ export class SecretValues {
        WHERE secret_id = $1 AND version <= $2 AND id IS DISTINCT FROM $3`,
       [secretId, version, keptId ?? null],
     );
+  }
+
+  async names(workspaceId: string): Promise<string[]> {
+    const rows = await this.database.getRepository(SecretRow).findBy({ workspaceId });
+    return rows.map(({ name }) => name);
   }
 
   read(workspaceId: string, names: string[]): Promise<SealedSecret[]> {

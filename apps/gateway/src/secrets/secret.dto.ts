@@ -15,7 +15,7 @@ export class SecretDto extends WorkspaceDto {
   @Field(
     { type: String, pattern: SECRET_NAME.source },
     MustBe(
-      'up to 64 letters, digits, "_" and "-", starting with a letter or "_"',
+      'up to 64 letters, digits, "_" and "-", not starting with "-"',
       (name) => typeof name === 'string' && SECRET_NAME.test(name),
     ),
     { description: 'A step reads it as `{{ secrets.<name> }}`.' },

@@ -9,7 +9,7 @@ import {
 /** How a secret reads everywhere but in the request that sends it. */
 export const MASK = '••••••';
 
-export const SECRET_NAME = /^[A-Za-z_][\w-]{0,63}$/;
+export const SECRET_NAME = /^\w[\w-]{0,63}$/;
 
 /** All that is ever shown of a secret. */
 export interface Secret {

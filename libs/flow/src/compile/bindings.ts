@@ -40,12 +40,14 @@ export class PlaceScope implements Scope {
   constructor(
     private readonly view: View,
     readonly place: Place,
+    /** A marker for each secret that the step sends. */
+    private readonly secrets?: JsonObject,
   ) {
     this.now = place.now;
   }
 
   lookup(name: string): Json | undefined {
-    return this.view.read(name, this.place);
+    return name === 'secrets' ? this.secrets : this.view.read(name, this.place);
   }
 }
 

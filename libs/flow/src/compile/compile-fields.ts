@@ -1,11 +1,12 @@
 import { formatPath, type Json, type JsonObject, type PathSegments } from '@playbus/contracts';
 import { type Expression, rewritePaths } from '@playbus/expressions';
-import type { Field, Reader, Render } from '@playbus/steps';
+import { type Field, markSecrets, type Reader, type Render } from '@playbus/steps';
 import type { Place } from '../interpreter/state';
 import { own, PlaceScope } from './bindings';
 import type { Findings } from './context';
 import type { Written } from './draft';
 import type { Names } from './names';
+import { plainSecrets } from './secrets';
 
 export interface CompiledFields {
   resolve: (place: Place) => JsonObject;
@@ -21,45 +22,60 @@ export function compileFields(
   findings: Findings,
 ): CompiledFields {
   const renders: [string, Render<unknown>][] = [];
-  const compiled: CompiledFields = {
-    choosesHost: false,
-    resolve(place: Place): JsonObject {
-      const scope = new PlaceScope(names.view, place);
-      const input: JsonObject = {};
-      for (const [name, render] of renders) {
-        const value = render(scope, input);
-        if (value !== undefined) input[name] = value as Json;
-      }
-      return input;
-    },
+  const secrets = new Set<string>();
+  const resolve = (place: Place, markers?: JsonObject): JsonObject => {
+    const scope = new PlaceScope(names.view, place, markers);
+    const input: JsonObject = {};
+    for (const [name, render] of renders) {
+      const value = render(scope, input);
+      if (value !== undefined) input[name] = value as Json;
+    }
+    return input;
   };
+  const compiled: CompiledFields = { choosesHost: false, resolve };
   for (const [name, field] of Object.entries(fields)) {
     const written = given.fields.get(name);
     if (!written) continue;
-    const reader = readerFor(written, given.source, names, compiled, findings);
+    const reader = readerFor(
+      written,
+      given.source,
+      names,
+      compiled,
+      findings,
+      field.takesSecrets && secrets,
+    );
     renders.push([name, field.compile(written.value, reader)]);
+  }
+  if (secrets.size > 0) {
+    compiled.resolve = (place) => markSecrets([...secrets], (markers) => resolve(place, markers));
   }
   return compiled;
 }
 
+/** `secrets` collects those that the field sends. Without it, the field may hold none. */
 function readerFor(
   { name, at }: Written,
   source: JsonObject,
   names: Names,
   compiled: CompiledFields,
   findings: Findings,
+  secrets?: Set<string>,
 ): Reader {
-  const adopt = (tree: Expression, base: PathSegments, inFilter: boolean): Expression =>
-    rewritePaths(tree, (reference) =>
-      names.resolve(reference, inFilter, ([code, message, hint], mild) =>
-        findings[mild ? 'warning' : 'error'](
-          code,
-          [...at, ...base, ...reference.at],
-          message,
-          hint,
-        ),
-      ),
-    );
+  const adopt = (tree: Expression, base: PathSegments, inFilter: boolean): Expression => {
+    const sent = new Set(secrets && plainSecrets(tree));
+    return rewritePaths(tree, (reference) => {
+      const where = [...at, ...base, ...reference.at];
+      if (!sent.has(reference.path)) {
+        return names.resolve(reference, inFilter, ([code, message, hint], mild) =>
+          findings[mild ? 'warning' : 'error'](code, where, message, hint),
+        );
+      }
+      const secret = reference.path[1] as string;
+      secrets?.add(secret);
+      findings.references.push({ kind: 'secret', name: secret, path: formatPath(where) });
+      return reference.path;
+    });
+  };
   return {
     name,
     source,

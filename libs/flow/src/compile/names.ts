@@ -6,6 +6,7 @@ import { frameIn, type Getter, outputOf, own, recordsOf, View } from './bindings
 import { newBlock, type Site } from './blocks';
 import type { Findings } from './context';
 import { type Directory, lineage, mayPrecede } from './directory';
+import { MISPLACED_SECRET } from './secrets';
 import { stepNumber } from './step-ids';
 import {
   accessTo,
@@ -115,7 +116,7 @@ export class Names {
     const [name, field] = path;
     if (name === 'steps' || stepNumber(name) !== undefined) return this.unknownStep(path);
     if (name === 'loop') return this.bindLoop(field);
-    if (name === 'secrets') return ['unsupported', 'Playbus does not support secrets yet.'];
+    if (name === 'secrets') return MISPLACED_SECRET;
     const root = ROOTS.get(name);
     if (root) {
       this.findings.readsState ||= name === 'automation' && field !== 'id';

@@ -6,12 +6,18 @@ export {
   splitFields,
 } from './check-definition';
 export { differences } from './differences';
-export { type FileEntry, readDefinitionFile } from './files/read-file';
+export { checkSize, type FileEntry, readDefinitionFile } from './files/read-file';
 export { validateFiles } from './files/validate-files';
 export { commentsOf, writeDefinitionFile } from './files/write-file';
 export { renderGoal } from './goal';
 export { bindParams } from './inputs';
 export type { FlowReference } from '../model';
 export { constantNames, definedTwice, nameKey, namesOf } from './names';
-export { constantTaken, inactiveTarget, unknownEntityKind, unknownTarget } from './references';
+export {
+  constantTaken,
+  inactiveTarget,
+  unknownEntityKind,
+  unknownSecret,
+  unknownTarget,
+} from './references';
 export { bodySchema, describeLanguage, type Language } from './schema/json-schema';

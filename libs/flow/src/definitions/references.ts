@@ -29,6 +29,14 @@ export function unknownEntityKind(
   return { ...warning('unknown_entity_kind', [], message, didYouMean(name, known)), path };
 }
 
+/** Only a warning: whoever writes a definition may not be the admin who sets its secrets. */
+export function unknownSecret({ name, path }: FlowReference, known: string[]): Problem | undefined {
+  if (known.includes(name)) return undefined;
+  const message = `There is no secret "${name}" yet.`;
+  const hint = didYouMean(name, known) ?? `Set it with "playbus secret set ${name} --host <host>".`;
+  return { ...warning('unknown_secret', [], message, hint), path };
+}
+
 export function constantTaken(name: string, holder: string): Problem {
   const message = `The constant "${name}" is already set in "${holder}".`;
   return error('duplicate_constant', ['values', name], message, 'Keep it in one place.');

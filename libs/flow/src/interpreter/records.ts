@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from '@playbus/contracts';
+import { maskedInput } from '@playbus/steps';
 import type { Flow } from '../model';
 import type { RunEvent, StepEvent } from './events';
 import { evolve } from './evolve';
@@ -63,7 +64,7 @@ function iterationOf({ parent, index }: Frame): number[] {
 }
 
 function update(record: StepRecord, execution: Execution, event: StepEvent): void {
-  record.input = event.input ?? record.input;
+  if (event.input) record.input = maskedInput(event.input);
   record.attempts = Math.max(execution.attempts, 1);
   record.error = event.type === 'failed' || event.type === 'postponed' ? event.message : null;
   if (event.type === 'failed') return close(record, execution, 'failed', event.at);

@@ -10,7 +10,7 @@ import {
 import type { z } from 'zod';
 import { InputFault } from '../decision';
 
-export type NameKind = 'playbook' | 'automation' | 'entityKind';
+export type NameKind = 'playbook' | 'automation' | 'entityKind' | 'secret';
 
 /** Reports an error. `at` leads on from the field or, in a kind's `check`, from the step. */
 export type Report = (code: string, at: PathSegments, message: string, hint?: string) => void;
@@ -46,6 +46,8 @@ export interface Field<Value> {
   required: boolean;
   /** The problem's code when a required field is absent, if Synap has one for it. */
   missingCode?: string;
+  /** It is part of an HTTP request, so it may hold `{{ secrets.name }}`. */
+  takesSecrets?: true;
   /** `written` has passed the schema. */
   compile(written: Json, reader: Reader): Render<Value>;
 }

@@ -19,6 +19,8 @@ type Headers = Record<string, string>;
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const WEB_ADDRESS = /^https?:\/\/[^\s/]/i;
+const STARTS_WITH_SECRET = /^\s*(?:\{\{|\$\{)\s*secrets[.[]/;
+const VAULT_REFERENCE = /vault:\/\/([\w-]+(?:\/[\w-]+)?)/g;
 const FORM = /x-www-form-urlencoded/i;
 
 export const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
@@ -28,32 +30,47 @@ export const url: Field<string> = {
   expects: 'a URL that starts with http:// or https://',
   description: 'Values in its path and query are percent-encoded.',
   required: true,
+  takesSecrets: true,
   compile(written: Json, reader: Reader): Render<string> {
     const tree = reader.adopt(parsed(parseTemplate((written as string).trim()), reader));
-    if (!hostReferences(tree).every(({ path }) => reader.isConstant(path[0]))) reader.choosesHost();
+    const choosers = hostReferences(tree).map(({ path }) => path);
+    // A secret's own list of hosts stands in for a host that is spelt out.
+    const secrets = choosers.filter(([root]) => root === 'secrets');
+    const startsWithSecret = STARTS_WITH_SECRET.test(written as string);
+    if (secrets.length > Number(startsWithSecret)) {
+      const message =
+        'A secret can be a whole URL, its start, or in its path or query, but not a part of its host.';
+      reader.report('misplaced_secret', [], message);
+    }
+    if (!choosers.every(([root]) => root === 'secrets' || reader.isConstant(root)))
+      reader.choosesHost();
     const render = orFault(compileText(tree, 'url'));
     return (scope) => {
       const address = render(scope);
-      if (WEB_ADDRESS.test(address)) return address;
+      if (startsWithSecret || WEB_ADDRESS.test(address)) return address;
       throw new InputFault('bad_url', 'The URL must start with http:// or https://.');
     };
   },
 };
+
+/** Synap writes a secret as `vault://name`, or `vault://name/field`. */
+function asPlaceholder(_reference: string, name: string): string {
+  return `{{ secrets["${name.replace('/', '-')}"] }}`;
+}
 
 export const headers: Field<Headers> = {
   schema: z.record(z.string(), scalar),
   expects: 'header names with their text',
   description: 'A value with a line break fails the step.',
   required: true,
+  takesSecrets: true,
   compile(written: Json, reader: Reader): Render<Headers> {
     const renders = Object.entries(written as Headers).map(([name, template]) => {
       if (!HEADER_NAME.test(name)) {
         reader.report('invalid_field', [name], `"${name}" cannot be the name of a header.`);
       }
-      if (String(template).includes('vault://')) {
-        reader.report('unsupported', [name], 'Playbus does not support secrets yet ("vault://").');
-      }
-      return [name.toLowerCase(), renderText(template, reader, 'header', [name])] as const;
+      const text = String(template).replace(VAULT_REFERENCE, asPlaceholder);
+      return [name.toLowerCase(), renderText(text, reader, 'header', [name])] as const;
     });
     return (scope) => Object.fromEntries(renders.map(([name, render]) => [name, render(scope)]));
   },
@@ -69,6 +86,7 @@ export const body: Field<Body> = {
     'An object or a list is sent as JSON, or as a form under that content type. ' +
     'In text, values are escaped for the content type.',
   required: true,
+  takesSecrets: true,
   compile(written: Json, reader: Reader): Render<Body> {
     if (typeof written !== 'string') {
       const render = orFault(evaluateValue(written, reader));

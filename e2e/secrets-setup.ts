@@ -1,0 +1,53 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import pg from 'pg';
+import type { Api } from './harness';
+import { automate, ended, graph, ok } from './harness/flows';
+
+type Data = Record<string, unknown>;
+
+/** Every row of every table, as text. */
+export async function dumpDatabase(url: string): Promise<string> {
+  const database = new pg.Client(url);
+  await database.connect();
+  try {
+    const { rows: tables } = await database.query<{ name: string }>(
+      `SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables
+       WHERE schemaname NOT IN ('pg_catalog', 'information_schema')`,
+    );
+    let dump = '';
+    for (const { name } of tables) {
+      const { rows } = await database.query<{ line: string }>(
+        `SELECT to_json(entry)::text AS line FROM ${name} entry`,
+      );
+      dump += rows.map(({ line }) => `${name} ${line}\n`).join('');
+    }
+    return dump;
+  } finally {
+    await database.end();
+  }
+}
+
+/** The bytes of every file below a folder. */
+export function dumpFolder(folder: string): string {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'))
+    .join('\n');
+}
+
+/** Starts a chain of steps, and gives the run's id. */
+export async function startSteps(
+  api: Api,
+  nodes: Parameters<typeof graph>[0],
+  payload?: Data,
+): Promise<string> {
+  const { id } = await automate(api, graph(nodes));
+  return (await ok(api.post(`/automations/${id}/trigger`, { payload }))).runId;
+}
+
+/** The ended run of one `fetch`, whose id is `call`. */
+export async function fetched(api: Api, fields: Data, payload?: Data): ReturnType<typeof ended> {
+  const once = { errorHandling: { maxRetries: 0 }, ...fields };
+  return ended(api, await startSteps(api, [['call', 'fetch', once]], payload));
+}
