@@ -96,6 +96,7 @@ describe('refusals', () => {
     [{ status: 'active', flowDefinition: BROKEN }, 'unknown_step', 'nowhere'],
     [{ status: 'active', triggerType: 'cron', triggerConfig: null }, 'unsupported', 'schedules'],
     [{ descripton: 'x' }, 'unknown_field', 'descripton'],
+    [{ kind: 'playbook' }, 'unknown_field', 'kind'],
     [{ name: null }, 'missing_field', 'name'],
     [{ name: 'x'.repeat(501) }, 'invalid_field', '500'],
     [{ status: 'live' }, 'invalid_field', 'status'],
@@ -136,7 +137,11 @@ describe('names', () => {
   it('gives one definition for the same create sent many times, and 409 for another', async () => {
     const all = await Promise.all(Array.from({ length: 10 }, () => succeed(save())));
     expect(new Set(all.map(({ id }) => id)).size).toBe(1);
-    expectRefusal(await save({ name: 'COUNT arrivals', flowDefinition: sum(2) }), 409, all[0].id);
+    expectRefusal(
+      await save({ name: 'COUNT\u00a0arrivals', flowDefinition: sum(2) }),
+      409,
+      all[0].id,
+    );
     expectRefusal(await save({ status: 'active' }), 409, all[0].id);
     await succeed(save({ name: 'Other' }));
     expectRefusal(

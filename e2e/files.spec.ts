@@ -72,7 +72,8 @@ it('applies a folder in dependency order, and what it defines runs', async () =>
   await api.post('/events', { type: 'boat_moored', data: {} });
   const { id } = await succeed(api.get('/playbooks/berth'));
   const run = await eventually(
-    async () => (await succeed(api.get(`/runs?playbookId=${id}&status=completed`))).runs[0],
+    async () =>
+      (await succeed(api.get(`/runs?playbookId=${id}&status=completed`))).runs[0] ?? false,
   );
   expect((await succeed(api.get(`/runs/${run.id}`))).message).toBe('Due 42.');
 });

@@ -9,6 +9,8 @@ export const DEFAULT_LIMITS = {
   /** The body of one answer to a `fetch`. */
   responseBytes: 10 * MEGABYTE,
   outputBytes: 10 * MEGABYTE,
+  /** One definition, or the files of one request. Reading YAML takes about 1 s a megabyte. */
+  definitionBytes: 2 * MEGABYTE,
   batchEvents: 1000,
   flowNodes: 1000,
   /** Levels of nesting in data and in expressions. */

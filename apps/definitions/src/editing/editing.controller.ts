@@ -62,7 +62,13 @@ export class EditingController {
       const earlier = await this.versions.get(before, version);
       if (earlier instanceof Refusal) return earlier;
       const { document, source } = earlier;
-      const save = { kind, document, before, source: () => source, restoredFrom: version };
+      const save = {
+        kind,
+        document,
+        before,
+        source: (): string | null => source,
+        restoredFrom: version,
+      };
       return refuseChange(before, expectedVersion) ?? this.editor.planSave(action, save);
     });
   }

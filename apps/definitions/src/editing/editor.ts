@@ -8,9 +8,10 @@ import {
   type JsonObject,
   Refusal,
   sameJson,
+  stringifyJson,
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { splitFields } from '@playbus/flow';
+import { checkSize, splitFields } from '@playbus/flow';
 import { DefinitionStore } from '../store/definition-store';
 import { type Content, type Revised, type Stored, toDefinition } from '../store/stored';
 import { VersionStore } from '../store/version-store';
@@ -83,6 +84,8 @@ export class Editor {
       (asked === 'paused' && before?.status === 'active');
     if (same && stops) return { id, kind, before, status: asked, heldFrom: null };
 
+    const excess = checkSize([stringifyJson(document)], this.checks.settings.limits);
+    if (excess) return excess;
     const workspace = this.checks.begin(workspaceId);
     workspace.pending.set(id, { id, kind, document, status: 'active' });
     const checked = await workspace.check({ id, kind, document });

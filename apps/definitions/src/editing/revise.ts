@@ -107,10 +107,10 @@ type Unnamed = Omit<ActiveTrigger, 'id'>;
 
 /** From the closest likeness to none at all, so that an edited trigger keeps its id too. */
 const LIKENESSES: ((left: Unnamed, right: Unnamed) => boolean)[] = [
-  (left, right) =>
+  (left, right): boolean =>
     left.eventPattern === right.eventPattern && sameJson(left.filters, right.filters),
-  (left, right) => left.eventPattern === right.eventPattern,
-  () => true,
+  (left, right): boolean => left.eventPattern === right.eventPattern,
+  (): boolean => true,
 ];
 
 function identify(

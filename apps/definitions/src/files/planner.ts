@@ -3,7 +3,6 @@ import {
   type Applied,
   type ApplyResult,
   DEFINITION_KINDS,
-  type FileProblem,
   type Problem,
   Refusal,
   sameJson,
@@ -12,6 +11,7 @@ import {
 import { derivedId } from '@playbus/event-store';
 import {
   type Checked,
+  checkSize,
   commentsOf,
   definedTwice,
   differences,
@@ -52,6 +52,11 @@ export class Planner {
   /** New definitions get ids that derive from `seed`. */
   async plan(workspaceId: string, files: SourceFile[], seed: string): Promise<Plan | Refusal> {
     const { limits } = this.settings;
+    const excess = checkSize(
+      files.map(({ source }) => source),
+      limits,
+    );
+    if (excess) return excess;
     const read = files.map((file) => readDefinitionFile(file, limits));
     const entries = read.flatMap((file) => file.entries);
     if (entries.length > limits.batchEvents) {
@@ -78,10 +83,9 @@ export class Planner {
       const revision = clash || !checked.identifiable ? undefined : toRevision(candidate, checked);
       if (revision) workspace.pending.set(id, { ...candidate, status: revision.status });
       else if (!clash) workspace.pending.delete(id);
-      const problems: FileProblem[] = [...(clash ? [clash] : []), ...checked.problems].map(
-        entry.locate,
-      );
-      plan.problems.push(...problems);
+      for (const problem of [...(clash ? [clash] : []), ...checked.problems]) {
+        plan.problems.push(entry.locate(problem));
+      }
       const result = toResult(candidate, revision);
       plan.results.push(result);
       if (revision && result.outcome !== 'unchanged') plan.revisions.push(revision);

@@ -1,5 +1,6 @@
 import {
   DEFINITION_STATUSES,
+  type DefinitionKind,
   type DefinitionStatus,
   isJsonObject,
   type JsonObject,
@@ -58,24 +59,20 @@ export class ChangeDto extends WorkspaceDto {
 const ENVELOPE = ['workspaceId', 'userId', 'version', 'reasoning', 'sourceMessageId'];
 
 /** What a GET adds to a document, so that its answer can be edited and sent back. */
-const READ_ONLY = [
-  'id',
-  'kind',
-  'startedBy',
-  'problems',
-  'ownerId',
-  'createdBy',
-  'createdAt',
-  'updatedAt',
-];
+const READ_ONLY = ['id', 'startedBy', 'problems', 'ownerId', 'createdBy', 'createdAt', 'updatedAt'];
 
 /** The definition's own fields are checked by its service, against the schema that files use too. */
-export function readChange(body: unknown = {}): { change: ChangeDto; fields: JsonObject } {
+export function readChange(
+  kind: DefinitionKind,
+  body: unknown = {},
+): { change: ChangeDto; fields: JsonObject } {
   const entries = isJsonObject(body) ? Object.entries(body) : [];
   const envelope = Object.fromEntries(entries.filter(([key]) => ENVELOPE.includes(key)));
   const problems: Problem[] = [];
   const change = readDto(ChangeDto, isJsonObject(body) ? envelope : body, problems);
   refuseProblems(problems);
-  const own = entries.filter(([key]) => !ENVELOPE.includes(key) && !READ_ONLY.includes(key));
+  const own = entries.filter(([key, value]) =>
+    key === 'kind' ? value !== kind : !ENVELOPE.includes(key) && !READ_ONLY.includes(key),
+  );
   return { change, fields: Object.fromEntries(own) };
 }

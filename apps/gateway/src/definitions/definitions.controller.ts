@@ -44,7 +44,7 @@ function definitionsController(kind: DefinitionKind, plural: string, createPath 
     @Route('POST', createPath, 'Create one', SAVES)
     @ApiBody({ schema: { ...schema, required: ['name'] } })
     create(@Who() caller: Caller, @Body() body: unknown): Promise<Definition> {
-      const { change, fields } = readChange(body);
+      const { change, fields } = readChange(kind, body);
       const args = { kind, fields, reasoning: change.reasoning };
       return this.services.perform(caller, createDefinition, args);
     }
@@ -74,7 +74,7 @@ function definitionsController(kind: DefinitionKind, plural: string, createPath 
       @Param('id') id: string,
       @Body() body: unknown,
     ): Promise<Definition> {
-      const { change, fields } = readChange(body);
+      const { change, fields } = readChange(kind, body);
       return this.change(caller, id, change, fields);
     }
 

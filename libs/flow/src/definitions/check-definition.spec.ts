@@ -68,6 +68,7 @@ describe('problems', () => {
       'invalid_param params[0].default',
     ],
     [{ variables: { a: { pattern: '(' } } }, 'invalid_pattern variables.a.pattern'],
+    [{ templates: { ['__proto__']: { body: 5 } } }, 'invalid_name templates.__proto__'],
     [{ stages: [stage, stage] }, 'duplicate_key stages[1].key'],
     [{ triggerConfig: { eventPattern: 'a.b' } }, 'invalid_trigger triggerConfig'],
     [{ triggerType: 'event' }, 'missing_field triggerConfig.eventPattern'],

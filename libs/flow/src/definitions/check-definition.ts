@@ -1,6 +1,7 @@
 import {
   type DefinitionKind,
   type DefinitionStatus,
+  type Guardrails,
   hasErrors,
   invalid,
   type JsonObject,
@@ -19,7 +20,7 @@ import { checkShape, isField } from './checks/shape';
 import { compileTriggers } from './checks/triggers';
 import { checkDataContract, checkWork } from './checks/work';
 import { checkGoal } from './goal';
-import { checkInputs, checkUnattended, type Input, readInputs } from './inputs';
+import { checkInputs, checkUnattended, type Input, MAX_INPUTS, readInputs } from './inputs';
 import { DOCUMENT_SCHEMAS } from './schema/documents';
 
 /** What a run needs of its version. */
@@ -31,6 +32,8 @@ export interface Runnable {
   subjectKind?: string;
   firstStage?: string;
   maxRecursion: number;
+  /** Absent if the definition sets none of those that governance applies. */
+  guardrails?: Guardrails;
   inputs: Input[];
 }
 
@@ -119,5 +122,5 @@ function declaredNames({ params, variables }: JsonObject): string[] {
     ? params.map((param) => (param as JsonObject | null)?.name)
     : [];
   const keyed = typeof variables === 'object' ? Object.keys(variables ?? {}) : [];
-  return [...listed, ...keyed].filter((name) => typeof name === 'string');
+  return [...listed, ...keyed].filter((name) => typeof name === 'string').slice(0, MAX_INPUTS);
 }

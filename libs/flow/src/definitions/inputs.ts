@@ -31,6 +31,8 @@ interface Reader {
   read(value: Json, input: Input): Json | undefined;
 }
 
+export const MAX_INPUTS = 1000;
+
 const NUMBER = /^-?(0|[1-9]\d{0,99})(\.\d+)?([eE][+-]?\d{1,2})?$/;
 
 function asText(value: Json): string | undefined {
@@ -92,6 +94,12 @@ export function readInputs({ params = [], variables = {} }: Fields): Input[] {
 }
 
 export function checkInputs(inputs: Input[]): Problem[] {
+  const excess = inputs[MAX_INPUTS];
+  if (excess) {
+    return [
+      error('too_many_inputs', excess.at, `There may be ${MAX_INPUTS} params and variables.`),
+    ];
+  }
   const problems: Problem[] = [];
   const seen = new Set<string>();
   for (const input of inputs) {

@@ -6,9 +6,9 @@ import {
 } from '@playbus/contracts';
 import { error } from './problems';
 
-/** Names and slugs compare without letter case, or the way that an accent was typed. */
+/** Names and slugs compare without letter case, or the way that a space or an accent was typed. */
 export function nameKey(name: string): string {
-  return name.trim().normalize().toLowerCase();
+  return name.trim().replace(/\s+/g, ' ').normalize().toLowerCase();
 }
 
 /** What a document can be called by. */

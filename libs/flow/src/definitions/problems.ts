@@ -1,5 +1,8 @@
 import { formatPath, type PathSegments, type Problem } from '@playbus/contracts';
 
+/** Of one kind of check, in one document or file. */
+export const MAX_PROBLEMS = 200;
+
 export function error(code: string, at: PathSegments, message: string, hint?: string): Problem {
   return { severity: 'error', code, message, hint, path: formatPath(at) };
 }

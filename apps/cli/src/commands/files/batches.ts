@@ -2,7 +2,7 @@ import { DEFAULT_LIMITS, DEFINITION_KINDS, type SourceFile } from '@playbus/cont
 
 /** Small enough that a request is answered well within its time limit. */
 const BATCH_FILES = 500;
-const BATCH_CHARACTERS = 2 * 1024 * 1024;
+const BATCH_BYTES = DEFAULT_LIMITS.definitionBytes;
 
 /** The files as one request or, if they are too many, as several with what is named before what names it. */
 export async function inBatches(files: SourceFile[]): Promise<SourceFile[][]> {
@@ -21,14 +21,14 @@ export async function inBatches(files: SourceFile[]): Promise<SourceFile[][]> {
 
 function split(files: SourceFile[]): SourceFile[][] {
   const batches: SourceFile[][] = [];
-  let characters = 0;
+  let bytes = 0;
   for (const file of files) {
     const last = batches.at(-1);
-    characters += file.source.length;
-    if (last && last.length < BATCH_FILES && characters <= BATCH_CHARACTERS) last.push(file);
+    bytes += Buffer.byteLength(file.source);
+    if (last && last.length < BATCH_FILES && bytes <= BATCH_BYTES) last.push(file);
     else {
       batches.push([file]);
-      characters = file.source.length;
+      bytes = Buffer.byteLength(file.source);
     }
   }
   return batches;

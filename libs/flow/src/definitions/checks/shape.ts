@@ -7,13 +7,11 @@ import {
   type Problem,
 } from '@playbus/contracts';
 import { z } from 'zod';
-import { error } from '../problems';
+import { error, MAX_PROBLEMS } from '../problems';
 import { DOCUMENT_SCHEMAS, type Fields } from '../schema/documents';
 import { unsupported } from '../unsupported';
 
 type Issue = z.core.$ZodIssue;
-
-const MAX_PROBLEMS = 200;
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -43,7 +41,7 @@ export function checkShape(
       return undefined;
     },
   });
-  const issues = (failure?.issues ?? []).flatMap(likeliest);
+  const issues = (failure?.issues ?? []).flatMap(likeliest).concat(uncheckedNames(document));
   const unfit = new Set(
     issues.map(({ code, path }) => (code === 'unrecognized_keys' ? undefined : path[0])),
   );
@@ -60,6 +58,14 @@ export function checkShape(
 
 /** For each object with an unknown key, the keys that it may have. */
 type KnownKeys = Map<unknown, string[]>;
+
+/** Zod passes over the key `__proto__` in a record, so what is under it could be anything. */
+function uncheckedNames(document: JsonObject): Issue[] {
+  return ['variables', 'templates']
+    .map((field) => [field, '__proto__'])
+    .filter((path) => valueAt(document, path) !== undefined)
+    .map((path) => ({ code: 'invalid_key', origin: 'record', issues: [], path, message: '' }));
+}
 
 /** Of a union's alternatives, the issues of the first that takes this type of value. */
 function likeliest(issue: Issue): Issue[] {

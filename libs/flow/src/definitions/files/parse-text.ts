@@ -22,6 +22,26 @@ export const YAML_OPTIONS = {
 
 const MAX_FLAWS = 20;
 
+/** Causes that the parser's own message would not lead to, told by the line that it stopped on. */
+const SLIPS: [line: RegExp, message: string, hint: string][] = [
+  [
+    /^[\s-]*([\w-]+:\s+)?\{\{/,
+    'YAML does not read a value that starts with {{ as text.',
+    'Put the whole value in quotes.',
+  ],
+  [/^\s*```/, 'This line is a Markdown fence.', 'Remove it, and the one that closes it.'],
+  [
+    /^\s*\/[/*]/,
+    'Neither YAML nor JSON has such comments.',
+    'Remove it, or start it with # in YAML.',
+  ],
+  [
+    /^ *\u00a0|[:-]\u00a0/,
+    'This line has a no-break space where a space belongs.',
+    'Type the space again.',
+  ],
+];
+
 export interface ParsedDocument {
   value: Json;
   /** Its part of the text. An item of a list has none that could stand alone. */
@@ -34,6 +54,7 @@ export interface ParsedDocument {
 export function parseText(
   given: string,
   limits: Limits,
+  isJson = false,
 ): { documents: ParsedDocument[]; problems: Problem[] } {
   const text = storableText(given)
     .replace(/^\uFEFF/, '')
@@ -50,7 +71,7 @@ export function parseText(
     if (!(cause instanceof RangeError)) throw cause;
     return { documents: [], problems: [{ ...tooDeep(limits), line: 1, column: 1 }] };
   }
-  const builder = new JsonBuilder(limits);
+  const builder = new JsonBuilder(limits, isJson);
   const { flaws } = builder;
   const entry = (root: ParsedNode, value: Json, source: string | null): ParsedDocument => {
     const positions = new Positions(text, root);
@@ -97,12 +118,10 @@ function syntaxFlaw(
 ): Flaw {
   if (code === 'RESOURCE_EXHAUSTION') return { ...tooDeep(limits), offset };
   const flaw = { severity: 'error', code: 'invalid_syntax', offset } as const;
-  const end = text.indexOf('\n', offset);
-  const line = text.slice(text.lastIndexOf('\n', offset - 1) + 1, end < 0 ? undefined : end);
-  if (/^[\s-]*([\w-]+:\s+)?\{\{/.test(line.slice(0, 200))) {
-    const hint = 'Put the whole value in quotes.';
-    return { ...flaw, message: 'YAML does not read a value that starts with {{ as text.', hint };
-  }
+  const start = text.lastIndexOf('\n', offset - 1) + 1;
+  const [line = ''] = text.slice(start, start + 200).split('\n');
+  const slip = SLIPS.find(([pattern]) => pattern.test(line));
+  if (slip) return { ...flaw, message: slip[1], hint: slip[2] };
   const hint =
     code === 'BLOCK_AS_IMPLICIT_KEY'
       ? 'Check the indentation, and put a text that holds ": " in quotes.'

@@ -112,6 +112,17 @@ describe('problems', () => {
     expect(places(source)).toEqual([expected]);
   });
 
+  it.each([
+    ['a.json', '{"steps": [], "metadata": {"n": 5 // five\n}}', 'no JSON value'],
+    ['a.json', '// Mine\n{"steps": []}', 'comments'],
+    ['a.yaml', '```yaml\nsteps: []\n```', 'Markdown'],
+    ['a.yaml', 'name:\u00a0Mine\nsteps: []', 'no-break space'],
+  ])('names the cause in %s %j', (name, source, cause) => {
+    expect(read(source, name).problems).toMatchObject([
+      { message: expect.stringContaining(cause) },
+    ]);
+  });
+
   it('says to quote a value that starts with a placeholder', () => {
     expect(validate('steps:\n  - end: {{ total }}')).toMatchObject([
       { line: 2, hint: 'Put the whole value in quotes.' },
@@ -120,6 +131,7 @@ describe('problems', () => {
 
   it.each([
     [laughs, 'aliases_too_large'],
+    ['#'.repeat(DEFAULT_LIMITS.definitionBytes + 1), 'definition_too_large'],
     [`steps: ${'['.repeat(70)}${']'.repeat(70)}`, 'nested_too_deep'],
     [`steps: ${'['.repeat(20_000)}${']'.repeat(20_000)}`, 'nested_too_deep'],
   ])('refuses what is past a limit (%#)', (source, code) => {

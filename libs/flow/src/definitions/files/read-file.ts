@@ -7,9 +7,10 @@ import {
   type JsonObject,
   type Limits,
   type Problem,
+  Refusal,
   type SourceFile,
 } from '@playbus/contracts';
-import { error } from '../problems';
+import { error, MAX_PROBLEMS } from '../problems';
 import { unsupported } from '../unsupported';
 import { parseText } from './parse-text';
 
@@ -37,11 +38,23 @@ export function impliedKind(fields: JsonObject): DefinitionKind | undefined {
   return TELLING_KEYS.find(([key]) => Object.hasOwn(fields, key))?.[1];
 }
 
+export function checkSize(texts: string[], { definitionBytes }: Limits): Refusal | undefined {
+  const bytes = texts.reduce((total, text) => total + new TextEncoder().encode(text).length, 0);
+  if (bytes <= definitionBytes) return undefined;
+  const message = `A definition, a file or a request's files may take ${definitionBytes} bytes (PLAYBUS_MAX_DEFINITION_BYTES).`;
+  return new Refusal('too_large', 'definition_too_large', message);
+}
+
 export function readDefinitionFile(
   { name: file, source: text }: SourceFile,
   limits: Limits,
 ): { entries: FileEntry[]; problems: FileProblem[] } {
-  const parsed = parseText(text, limits);
+  const excess = checkSize([text], limits);
+  if (excess) {
+    const problem = { ...error(excess.code, [], excess.message), file, line: 1, column: 1 };
+    return { entries: [], problems: [problem] };
+  }
+  const parsed = parseText(text, limits, /\.json$/i.test(file ?? ''));
   const problems = parsed.problems.map((problem): FileProblem => ({ ...problem, file }));
   const entries = parsed.documents.flatMap(({ value, source, locate: place }): FileEntry[] => {
     const locate = (problem: Problem): FileProblem => ({ ...place(problem), file });
@@ -49,7 +62,7 @@ export function readDefinitionFile(
       ? kindOf(value)
       : error('invalid_document', [], 'A definition is made of keys with values, such as "name:".');
     if (typeof kind !== 'string') {
-      problems.push(locate(kind));
+      if (problems.length < MAX_PROBLEMS) problems.push(locate(kind));
       return [];
     }
     const fields = { ...(value as JsonObject) };

@@ -29,7 +29,10 @@ export class JsonBuilder {
   private readonly anchors = new Map<string, Measured>();
   private aliased = 0;
 
-  constructor(private readonly limits: Limits) {}
+  constructor(
+    private readonly limits: Limits,
+    private readonly isJson: boolean,
+  ) {}
 
   document(root: ParsedNode | null): Json {
     this.anchors.clear();
@@ -96,6 +99,14 @@ export class JsonBuilder {
   private scalar(node: Scalar.Parsed): Measured {
     const { value, source, range } = node;
     const sized = (json: Json): Measured => ({ value: json, size: source.length + 2, depth: 0 });
+    // Read as YAML, `NaN` or `5 // five` would pass for text.
+    if (this.isJson && typeof value === 'string' && node.type === 'PLAIN') {
+      return this.refuse(
+        node,
+        'invalid_syntax',
+        `${source.slice(0, 40)} is no JSON value. Text needs quotes.`,
+      );
+    }
     if (typeof value === 'string') return sized(storableText(value));
     if (typeof value !== 'number' && typeof value !== 'bigint') return sized(value as Json);
     if (typeof value === 'number' ? !Number.isFinite(value) : source.length > MAX_DIGITS) {

@@ -61,8 +61,8 @@ const playbook = z
     goalTemplate: z.string().min(1).max(5000).describe('The goal, with each param as {name}.'),
     params: z.array(param),
     subjectProfile,
-    stages: z.array(stage),
-    criteria: z.array(criterion),
+    stages: z.array(stage).max(200),
+    criteria: z.array(criterion).max(200),
     expectedOutputs: z.array(expectedOutput),
     executor: z.enum(['is-agent', 'external-agent', 'hybrid']),
   })

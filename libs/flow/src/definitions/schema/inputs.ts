@@ -23,7 +23,7 @@ export const param = z.strictObject({
   ...inputFields,
 });
 
-export const variable = z.strictObject({
+const variable = z.strictObject({
   type: z
     .enum([
       'text',

@@ -8,9 +8,9 @@ const filters = z
   .record(z.string(), z.unknown())
   .describe("Paths in the event's data, each with a value or $eq $ne $in $gt $gte $lt $lte.");
 
-export const triggerType = z.enum(['event', 'manual']);
+const triggerType = z.enum(['event', 'manual']);
 
-export const triggerConfig = z.strictObject({
+const triggerConfig = z.strictObject({
   eventPattern: eventPattern.optional(),
   filters: filters.optional(),
 });
