@@ -18,13 +18,15 @@ export class CreateRuns1798880000000 implements MigrationInterface {
         subject_id text COLLATE "C",
         parent_id uuid,
         session_id uuid,
+        private_to uuid,
         message text,
         error text,
         completed_at timestamptz,
         lease_until timestamptz,
         wake_at timestamptz
       );
-      CREATE INDEX runs_by_time ON execution.runs (workspace_id, created_at, id);
+      CREATE INDEX runs_by_time ON execution.runs (workspace_id, created_at, id)
+        WHERE kind <> 'errand';
       CREATE INDEX runs_by_definition ON execution.runs (definition_id, created_at, id);
       CREATE INDEX runs_by_status ON execution.runs (workspace_id, status, created_at, id)
         WHERE status <> 'completed';
@@ -41,6 +43,7 @@ export class CreateRuns1798880000000 implements MigrationInterface {
         user_id uuid NOT NULL,
         created_at timestamptz NOT NULL,
         shared boolean NOT NULL,
+        personal boolean NOT NULL,
         title text NOT NULL,
         status text NOT NULL,
         goal text,

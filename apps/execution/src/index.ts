@@ -6,12 +6,15 @@ import {
   type StartOptions,
   startService,
 } from '@playbus/service';
+import { Approvals } from './approvals/approvals';
 import { CreateRuns1798880000000 } from './create-runs.migration';
 import { RunDriver } from './driver/run-driver';
 import { RunLoader } from './driver/run-loader';
 import { Runnables } from './driver/runnables';
 import { WakeUps } from './driver/wake-ups';
 import { EffectPerformer } from './effects/effect-performer';
+import { Patience } from './effects/patience';
+import { VerbOwners } from './effects/verb-owners';
 import { DeliveriesController } from './launches/deliveries.controller';
 import { Launcher } from './launches/launcher';
 import { LaunchesController } from './launches/launches.controller';
@@ -46,10 +49,12 @@ export async function start(settings: Settings, options: StartOptions): Promise<
       ],
       providers: [
         { provide: HttpClient, useValue: new HttpClient(agent, settings.limits) },
+        Approvals,
         AutomationStates,
         EffectPerformer,
         GovernanceClient,
         Launcher,
+        Patience,
         RunDriver,
         RunLoader,
         Runnables,
@@ -57,6 +62,7 @@ export async function start(settings: Settings, options: StartOptions): Promise<
         RunRetries,
         RunStarter,
         SecretCalls,
+        VerbOwners,
         WakeUps,
       ],
     },

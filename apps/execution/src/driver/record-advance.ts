@@ -1,7 +1,15 @@
-import { type JsonObject, type NewEvent, RUN_FINISHED, type RunSignal } from '@playbus/contracts';
+import {
+  type Consumer,
+  type JsonObject,
+  type NewEvent,
+  RUN_FINISHED,
+  type RunSignal,
+} from '@playbus/contracts';
 import type { ChildEnd, RunProgress } from '@playbus/flow';
 import {
+  CUT_SHORT,
   isFinished,
+  privateTo,
   RUN_ADVANCED,
   RUN_RETRIED,
   RUN_STARTED,
@@ -22,8 +30,11 @@ export function recordAdvance(run: LoadedRun, events: unknown[], opens: boolean)
   const progress = run.machine.progress();
   const recorded: Unplaced[] = [];
   // A run that a limit stopped is not published, or it could set off the same trigger again.
-  if (header.flowless?.status === 'skipped') {
-    recorded.push({ type: RUN_ADVANCED, detail: { header, events, progress } });
+  if (header.errand || header.flowless?.status === 'skipped') {
+    recorded.push({
+      type: RUN_ADVANCED,
+      detail: { header: opens ? header : undefined, events, progress },
+    });
   } else if (opens) {
     const type = run.version === 0 ? RUN_STARTED : RUN_RETRIED;
     recorded.push({ type, subjectId: id, data: about(run), detail: { header, events, progress } });
@@ -49,15 +60,29 @@ function finish(run: LoadedRun, events: unknown[], progress: RunProgress): Unpla
   const signal = signalToParent(run);
   const data = about(run);
   data.status = status;
-  if (error !== undefined) data.error = error;
+  if (error !== undefined && !privateTo(run.header)) data.error = error;
   if (run.header.retries) data.retries = run.header.retries;
+  const { id: definitionId, name, version, ownerId } = run.header.target;
+  const failure =
+    status === 'failed'
+      ? {
+          runId: run.id,
+          definitionId,
+          name,
+          version,
+          ownerId: privateTo(run.header) ?? ownerId,
+          error: error ?? '',
+        }
+      : undefined;
+  // The outbox sees to it that a parent hears, that loose ends are tied up, and that an owner is told.
+  const deliverTo: Consumer[] = signal || CUT_SHORT.includes(status) ? ['execution'] : [];
+  if (failure) deliverTo.push('notifications');
   const finished: Unplaced = {
     type: RUN_FINISHED,
     subjectId: run.id,
     data,
-    detail: { events, progress, signal } satisfies RunDetail,
-    // The outbox then sees to it that the parent hears, and that the children are cancelled.
-    deliverTo: signal || status === 'cancelled' ? ['execution'] : undefined,
+    detail: { events, progress, signal, failure } satisfies RunDetail,
+    deliverTo,
   };
   return run.header.session
     ? [finished, sessionClosed(run, run.header.session, progress)]

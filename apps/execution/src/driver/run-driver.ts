@@ -1,10 +1,11 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
-import { type Appended, EventLog, isOutage } from '@playbus/event-store';
+import { type Appended, EventLog } from '@playbus/event-store';
 import type { Effect, RunInput } from '@playbus/flow';
 import { LRUCache } from 'lru-cache';
 import { EffectPerformer } from '../effects/effect-performer';
+import { Patience } from '../effects/patience';
 import { isFinished, type RunRef } from '../runs/run-record';
 import type { Advance } from './machine';
 import { type LoadedRun, RunLoader } from './run-loader';
@@ -12,7 +13,6 @@ import { Seat, type SeatContext } from './seat';
 
 /** With this many runs at work, the process takes on no more. Waiting runs do not count. */
 const MAX_SEATS = 2000;
-const OUTAGE_PAUSE_MS = 500;
 const SHUTDOWN_PATIENCE_MS = 3000;
 
 /** Keeps the runs that are at work in this process moving. */
@@ -24,17 +24,17 @@ export class RunDriver implements OnModuleDestroy {
   private readonly resting = new LRUCache<string, LoadedRun>({ max: 100 });
   private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly context: SeatContext;
-  private stopped = false;
 
   constructor(
     log: EventLog,
     loader: RunLoader,
     private readonly performer: EffectPerformer,
+    private readonly patience: Patience,
   ) {
     this.context = {
       log,
       loader,
-      perform: (seat, run, effect) => void this.perform(seat, run, effect),
+      perform: (seat, run, effect): void => void this.perform(seat, run, effect),
     };
   }
 
@@ -76,7 +76,7 @@ export class RunDriver implements OnModuleDestroy {
   async onModuleDestroy(): Promise<void> {
     const deadline = Date.now() + SHUTDOWN_PATIENCE_MS;
     while (this.seats.size > 0 && Date.now() < deadline) await sleep(20);
-    this.stopped = true;
+    this.patience.ended = true;
   }
 
   private async using<Result>(ref: RunRef, work: (seat: Seat) => Promise<Result>): Promise<Result> {
@@ -107,33 +107,20 @@ export class RunDriver implements OnModuleDestroy {
     seat.performing++;
     try {
       await this.using(run, async () => {
-        const outcome = await this.despiteOutages(() => this.performer.perform(run, effect));
+        const outcome = await this.performer.perform(run, effect);
         const input: RunInput = {
           type: 'outcome',
           step: effect.step,
           attempt: effect.attempt,
           outcome,
         };
-        await this.despiteOutages(() => seat.send({ input }));
+        await this.patience.despiteOutages(() => seat.send({ input }));
       });
     } catch (error) {
       // The lease runs out, and the attempt is made again until the step's attempts are used up.
-      if (!this.stopped) this.logger.error(error, `run ${run.id}, step ${effect.nodeId}`);
+      if (!this.patience.ended) this.logger.error(error, `run ${run.id}, step ${effect.nodeId}`);
     } finally {
       seat.performing--;
     }
-  }
-
-  /** An outage of Playbus's own is not the step's failure, and costs it no attempt. */
-  private async despiteOutages<Result>(work: () => Promise<Result>): Promise<Result> {
-    while (!this.stopped) {
-      try {
-        return await work();
-      } catch (error) {
-        if (!isOutage(error)) throw error;
-        await sleep(OUTAGE_PAUSE_MS);
-      }
-    }
-    throw new Error('The service has stopped.');
   }
 }

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { type LoggedEvent, Refusal } from '@playbus/contracts';
+import { type JsonObject, type LoggedEvent, Refusal } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import type { Flow } from '@playbus/flow';
+import { errandFlow, type Flow } from '@playbus/flow';
+import { Settings } from '@playbus/service';
 import { type RunDetail, type RunHeader, type RunRef, runStream } from '../runs/run-record';
 import { FlowlessMachine, FlowMachine, type Machine } from './machine';
 import { Runnables } from './runnables';
@@ -26,6 +27,7 @@ export class RunLoader {
   constructor(
     private readonly log: EventLog,
     private readonly runnables: Runnables,
+    private readonly settings: Settings,
   ) {}
 
   async history(run: RunRef): Promise<RunHistory | undefined> {
@@ -61,7 +63,11 @@ export class RunLoader {
     return run;
   }
 
-  async flowOf(workspaceId: string, { target }: RunHeader): Promise<Flow> {
+  async flowOf(workspaceId: string, { target, errand }: RunHeader): Promise<Flow> {
+    if (errand) {
+      const { verb: name, owner, risk, args } = errand;
+      return errandFlow({ name, owner, risk }, args as JsonObject, this.settings.limits);
+    }
     const runnable = await this.runnables.load(workspaceId, target);
     if (!(runnable instanceof Refusal) && runnable.flow) return runnable.flow;
     throw new Error(`Version ${target.version} of "${target.name}" no longer compiles to a flow.`);

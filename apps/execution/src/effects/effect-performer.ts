@@ -1,112 +1,100 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
 import {
-  type Action,
-  callHttp,
-  type HttpRequest,
+  type Approval,
+  findExcluded,
+  type Intent,
   type Json,
-  type JsonObject,
-  Refusal,
-  stringifyJson,
-  TimedOut,
-  type Verb,
+  reportOutcome,
+  sameJson,
+  type Verdict,
 } from '@playbus/contracts';
-import { derivedId, isOutage } from '@playbus/event-store';
 import type { Effect, Outcome } from '@playbus/flow';
-import { CallFailed } from '@playbus/outbound';
+import { recipientsOf } from '@playbus/policy';
 import { GovernanceClient } from '@playbus/service';
 import type { LoadedRun } from '../driver/run-loader';
-import { runOrigin } from '../runs/run-record';
-import { SecretCalls } from '../secrets/secret-calls';
+import { intentOf } from './intent';
+import { Patience } from './patience';
+import { VerbOwners } from './verb-owners';
 
-/** A service that dies mid-request never answers. Waiting longer would only delay the next attempt. */
-const MAX_ANSWER_MS = 20_000;
-
-/** Performs a step's effect: governance first, then the verb's owner. Throws only on an outage. */
+/** Performs a step's effect: governance first, then the verb's owner. */
 @Injectable()
 export class EffectPerformer {
   constructor(
     private readonly governance: GovernanceClient,
+    private readonly owners: VerbOwners,
     private readonly bus: Bus,
-    private readonly http: SecretCalls,
+    private readonly patience: Patience,
   ) {}
 
   async perform(run: LoadedRun, effect: Effect): Promise<Outcome> {
-    const { verb, risk, args, step, nodeId } = effect;
-    const { workspaceId, actor, cause } = runOrigin(run, run.header);
-    const definitionId = run.header.target.id;
-    // No attempt number: every attempt is the same action.
-    const key = derivedId('action', run.id, step, verb.name, stringifyJson(args));
-    const verdict = await this.governance.ask({
-      workspaceId,
-      actor,
-      cause,
-      key,
-      verb: verb.name,
-      owner: verb.owner,
-      risk,
-      args,
-      step: { definitionId, nodeId },
-    });
+    const intent = intentOf(run, effect);
+    const verdict = await this.patience.despiteOutages(() => this.authorize(intent));
     if (verdict.decision === 'deny') {
       return { status: 'denied', error: { code: verdict.code, message: verdict.reason } };
     }
-    if (verb === callHttp) return this.call(workspaceId, effect, key);
-    const retries = run.header.retries ?? 0;
-    return this.ask(effect, {
+    if (verdict.decision === 'propose') {
+      return { status: 'proposed', proposalId: verdict.proposalId, duplicate: verdict.duplicate };
+    }
+    const { approval, failedBefore } = verdict;
+    const { workspaceId, actor, cause, key } = intent;
+    const step = {
+      key: effect.step,
+      definitionId: run.header.target.id,
+      retries: run.header.retries ?? 0,
+    };
+    const action = {
       workspaceId,
       actor,
       cause,
       key,
-      args,
-      step: { key: step, definitionId, retries },
-    });
+      args: approval?.args ?? intent.args,
+      proposalId: approval?.proposalId,
+      step,
+    };
+    const outcome =
+      intent.risk === 'gate' && approval
+        ? passed(approval)
+        : await this.patience.despiteOutages(() => this.owners.perform(effect, action));
+    const report =
+      outcome.status === 'done'
+        ? (approval || failedBefore) && { result: outcome.result }
+        : finalFailure(outcome, effect);
+    if (report) {
+      await this.patience.despiteOutages(() =>
+        this.bus.expect(reportOutcome, { workspaceId, key, ...report }),
+      );
+    }
+    return outcome;
   }
 
-  private async call(
-    workspaceId: string,
-    { args, timeoutMs }: Effect,
-    key: string,
-  ): Promise<Outcome> {
-    try {
-      const response = await this.http.call(
-        workspaceId,
-        args as unknown as HttpRequest,
-        key,
-        timeoutMs,
-      );
-      return { status: 'done', result: response as unknown as Json };
-    } catch (error) {
-      if (!(error instanceof CallFailed)) throw error;
-      const { code, message, retry } = error;
-      return {
-        status: 'failed',
-        error: { code, message },
-        transient: Boolean(retry),
-        retryAfterMs: retry?.afterMs,
-      };
-    }
+  private async authorize(intent: Intent): Promise<Verdict> {
+    const kinds = intent.guardrails?.excludeRecipientsIn;
+    if (!kinds?.length) return this.governance.ask(intent);
+    const askAbout = async (args: unknown): Promise<Verdict> => {
+      const recipients = recipientsOf(intent.verb, args);
+      const query = { workspaceId: intent.workspaceId, kinds, recipients };
+      const excluded = recipients.length > 0 ? await this.bus.expect(findExcluded, query) : [];
+      return this.governance.ask({ ...intent, excluded });
+    };
+    const verdict = await askAbout(intent.args);
+    const approved = verdict.decision === 'allow' ? verdict.approval?.args : undefined;
+    // The approver may have changed who it goes to.
+    return approved === undefined || sameJson(approved, intent.args as Json)
+      ? verdict
+      : askAbout(approved);
   }
+}
 
-  private async ask({ verb, timeoutMs }: Effect, action: Action<JsonObject>): Promise<Outcome> {
-    try {
-      const answer = await this.bus.ask(
-        verb as Verb<JsonObject, Json>,
-        action,
-        Math.min(timeoutMs, MAX_ANSWER_MS),
-      );
-      if (!(answer instanceof Refusal)) return { status: 'done', result: answer ?? null };
-      const error = { code: answer.code, message: answer.message };
-      return { status: answer.kind === 'forbidden' ? 'denied' : 'failed', error };
-    } catch (error) {
-      const late = error instanceof TimedOut;
-      if (isOutage(error) && !late) throw error;
-      const { message } = error as Error;
-      return {
-        status: 'failed',
-        error: { code: late ? 'timeout' : 'internal', message },
-        transient: true,
-      };
-    }
-  }
+function passed({ proposalId, by, note }: Approval): Outcome {
+  return { status: 'done', result: { proposalId, by: by ?? null, note: note ?? null } };
+}
+
+function finalFailure(
+  outcome: Outcome,
+  { last }: Effect,
+): { error: { code: string; message: string } } | undefined {
+  if (outcome.status === 'denied' || (outcome.status === 'failed' && (last || !outcome.transient)))
+    return { error: outcome.error };
+  return undefined;
 }

@@ -1,22 +1,28 @@
 import { Controller } from '@nestjs/common';
-import { ConsumesEvents } from '@playbus/bus';
+import { Bus, ConsumesEvents } from '@playbus/bus';
 import {
   type LoggedEvent,
+  type ProposalDecided,
   Refusal,
   RUN_FINISHED,
   RUN_REQUESTED,
   type RunRequest,
   type RunSignal,
+  type RunStatus,
+  withdrawProposals,
 } from '@playbus/contracts';
 import { bindParams } from '@playbus/flow';
+import { Approvals } from '../approvals/approvals';
 import { RunDriver } from '../driver/run-driver';
 import { Runnables } from '../driver/runnables';
 import { RunQueries } from '../runs/run-queries';
-import { PARENT_CANCELLED, runIdOf } from '../runs/run-record';
+import { CUT_SHORT, PARENT_CANCELLED, runIdOf, type RunRef } from '../runs/run-record';
 import { type Launch, RunStarter } from './run-starter';
 import { eventTrigger } from './trigger';
 
-/** What the log hands to execution: requests for runs, signals to waiting steps, and cancellations. */
+type Passed = { signal?: RunSignal } & Partial<ProposalDecided>;
+
+/** What the log hands to execution: requests for runs, signals, decisions, and runs' ends. */
 @Controller()
 export class DeliveriesController {
   constructor(
@@ -24,6 +30,8 @@ export class DeliveriesController {
     private readonly starter: RunStarter,
     private readonly runnables: Runnables,
     private readonly queries: RunQueries,
+    private readonly approvals: Approvals,
+    private readonly bus: Bus,
   ) {}
 
   @ConsumesEvents()
@@ -33,7 +41,7 @@ export class DeliveriesController {
       events.map((event) =>
         event.type === RUN_REQUESTED
           ? this.start(event as LoggedEvent<RunRequest>)
-          : this.pass(event as LoggedEvent<{ signal?: RunSignal }>),
+          : this.pass(event as LoggedEvent<Passed>),
       ),
     );
   }
@@ -43,17 +51,18 @@ export class DeliveriesController {
     actor: { agentId },
     detail,
   }: LoggedEvent<RunRequest>): Promise<unknown> {
-    const { runId, target, chain, eventId, payload, stoppedBy } = detail;
+    const { runId, target, chain, eventId, payload, stoppedBy, userId } = detail;
     const subjectId = (payload.subjectId as string | null) ?? undefined;
     const launch: Launch = {
       workspaceId,
       id: runId,
       header: {
         target,
-        actor: { kind: 'run', userId: target.ownerId, agentId },
+        actor: { kind: 'run', userId: userId ?? target.ownerId, agentId },
         chain,
         eventId,
         subjectId,
+        guardrails: userId ? { scope: 'personal' } : undefined,
       },
       trigger: eventTrigger(payload),
     };
@@ -70,15 +79,26 @@ export class DeliveriesController {
     return this.starter.start(launch, runnable);
   }
 
-  private async pass(event: LoggedEvent<{ signal?: RunSignal }>): Promise<void> {
+  private async pass(event: LoggedEvent<Passed>): Promise<void> {
     const { workspaceId, type, data, detail } = event;
     if (detail.signal) {
       const { runId, step, value } = detail.signal;
       await this.driver.send({ workspaceId, id: runId }, { type: 'signal', step, value });
     }
-    if (type === RUN_FINISHED && data?.status === 'cancelled') {
-      const children = await this.queries.unfinishedChildren({ workspaceId, id: runIdOf(event) });
-      await Promise.all(children.map((child) => this.driver.send(child, PARENT_CANCELLED)));
-    }
+    if (detail.decided) await this.approvals.act(workspaceId, detail.decided);
+    if (type === RUN_FINISHED)
+      await this.tieUp({ workspaceId, id: runIdOf(event) }, data?.status as RunStatus);
+  }
+
+  private async tieUp(run: RunRef, status: RunStatus): Promise<void> {
+    if (!CUT_SHORT.includes(status)) return;
+    const cancelled = status === 'cancelled';
+    await this.bus.expect(withdrawProposals, {
+      workspaceId: run.workspaceId,
+      runId: run.id,
+      drafts: cancelled,
+    });
+    const children = cancelled ? await this.queries.unfinishedChildren(run) : [];
+    await Promise.all(children.map((child) => this.driver.send(child, PARENT_CANCELLED)));
   }
 }

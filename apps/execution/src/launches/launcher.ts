@@ -88,13 +88,14 @@ export class Launcher {
     const parent = cause && (await this.parentOf(action, cause));
     const tooDeep = parent && checkNesting(launchable, parent.callers, runnable.maxRecursion);
     if (tooDeep) return tooDeep;
+    const startedBy = actor.startedBy ?? actor.userId;
     const header: Launch['header'] = {
       target,
       // A child runs with its own owner's rights, narrowed by those that its parent has.
       actor: {
         kind: 'run',
-        userId: target.ownerId,
-        startedBy: actor.startedBy ?? actor.userId,
+        userId: runnable.guardrails?.scope === 'personal' ? startedBy : target.ownerId,
+        startedBy,
         agentId: actor.agentId,
       },
       chain: { rootId: cause?.rootId ?? key, depth: cause?.depth ?? 1 },

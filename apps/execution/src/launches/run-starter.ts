@@ -10,7 +10,10 @@ import { AutomationStates } from '../state/automation-states';
 
 /** Why a run starts, and with what. */
 export interface Launch extends RunRef {
-  header: Pick<RunHeader, 'target' | 'actor' | 'chain' | 'eventId' | 'subjectId' | 'parent'>;
+  header: Pick<
+    RunHeader,
+    'target' | 'actor' | 'chain' | 'eventId' | 'subjectId' | 'parent' | 'guardrails'
+  >;
   trigger: JsonObject;
   variables?: JsonObject;
   selectedIds?: string[];
@@ -39,12 +42,12 @@ export class RunStarter {
       trigger: launch.trigger,
       variables: launch.variables,
       context: {
-        user_id: actor.startedBy ?? target.ownerId,
+        user_id: actor.startedBy ?? actor.userId ?? null,
         selected_ids: launch.selectedIds ?? [],
       },
       automation: { id: target.id },
     };
-    const header: RunHeader = { ...launch.header, start };
+    const header: RunHeader = { ...launch.header, start, guardrails: runnable.guardrails };
     if (target.kind === 'playbook') {
       const goal = launch.goal ?? (runnable.goalTemplate && renderGoal(runnable, variables));
       header.session = {

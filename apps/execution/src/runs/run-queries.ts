@@ -7,6 +7,7 @@ import {
   type Run,
   type RunFilter,
   type RunSummary,
+  type Visibility,
 } from '@playbus/contracts';
 import { isUuid, readPage } from '@playbus/event-store';
 import { DataSource, IsNull, type Repository } from 'typeorm';
@@ -26,8 +27,14 @@ export class RunQueries {
   }
 
   async list(request: PageRequest & RunFilter): Promise<Page<RunSummary> | Refusal> {
-    const { workspaceId, automationId, playbookId, statuses, subjectId, since } = request;
-    const query = this.rows.createQueryBuilder('run').where({ workspaceId });
+    const { workspaceId, automationId, playbookId, statuses, subjectId, since, visibleTo } =
+      request;
+    const query = this.rows
+      .createQueryBuilder('run')
+      .where({ workspaceId })
+      .andWhere("run.kind <> 'errand'");
+    if (visibleTo)
+      query.andWhere('(run.privateTo IS NULL OR run.privateTo = :visibleTo)', { visibleTo });
     const unknown = [automationId, playbookId].find((id) => id && !isUuid(id));
     if (unknown) return notFound('automation or playbook', unknown);
     if (automationId) query.andWhere({ kind: 'automation', definitionId: automationId });
@@ -43,10 +50,12 @@ export class RunQueries {
     return row ? toRunSummary(row) : notFound('run', id);
   }
 
-  async read({ workspaceId, id }: RunRef): Promise<Run | Refusal> {
+  async read({ workspaceId, id, visibleTo }: RunRef & Visibility): Promise<Run | Refusal> {
     // The row first: the steps then are never behind the status.
     const row = isUuid(id) && (await this.rows.findOneBy({ workspaceId, id }));
-    const history = row && (await this.loader.history({ workspaceId, id: row.id }));
+    const shown =
+      row && row.kind !== 'errand' && (!visibleTo || (row.privateTo ?? visibleTo) === visibleTo);
+    const history = shown && (await this.loader.history({ workspaceId, id: row.id }));
     if (!row || !history) return notFound('run', id);
     const { machine, header } = await this.loader.restore({ workspaceId, id: row.id }, history);
     return {

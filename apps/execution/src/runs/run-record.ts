@@ -1,8 +1,11 @@
 import type {
   Actor,
   Cause,
+  Guardrails,
+  Intent,
   NewEvent,
   Origin,
+  RunFailureNotice,
   RunSignal,
   RunStatus,
   Target,
@@ -22,6 +25,9 @@ export interface RunHeader {
   /** Set for a run with no flow to run: one that was stopped before it began, or a goal to work. */
   flowless?: Pick<RunProgress, 'status' | 'message' | 'error'>;
   retries?: number;
+  guardrails?: Guardrails;
+  /** Set for a run that only performs this approved action. No list shows it, and no trigger sees it. */
+  errand?: Intent;
 }
 
 export interface Parent {
@@ -48,11 +54,15 @@ export interface RunDetail {
   progress: RunProgress;
   /** On the end of a run that a step awaits. */
   signal?: RunSignal;
+  failure?: RunFailureNotice['failure'];
 }
 
 export const RUN_STARTED = 'run.start.completed';
 export const RUN_ADVANCED = 'playbus.run.advanced';
 export const RUN_RETRIED = 'run.retry.completed';
+
+/** A run that ends like this may leave steps that were still waiting. */
+export const CUT_SHORT: RunStatus[] = ['cancelled', 'rejected', 'blocked_by_policy'];
 
 export const PARENT_CANCELLED: RunInput = {
   type: 'cancel',
@@ -77,6 +87,11 @@ export interface RunRef {
 /** In whose name a run's events are logged and its actions performed. */
 export function runOrigin({ workspaceId, id }: RunRef, { actor, chain }: RunHeader): Origin {
   return { workspaceId, actor, cause: { runId: id, rootId: chain.rootId, depth: chain.depth } };
+}
+
+/** The one user who may see a personal run, beside admins. */
+export function privateTo({ guardrails, actor }: RunHeader): string | undefined {
+  return guardrails?.scope === 'personal' ? actor.userId : undefined;
 }
 
 export function isFinished(status: RunStatus): boolean {

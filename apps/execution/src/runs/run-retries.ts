@@ -8,7 +8,7 @@ import { RunDriver } from '../driver/run-driver';
 import { RunLoader } from '../driver/run-loader';
 import { Runnables } from '../driver/runnables';
 import { RunStarter } from '../launches/run-starter';
-import type { RunHeader } from './run-record';
+import { privateTo, type RunHeader } from './run-record';
 
 type Retrier = Pick<Action<never>, 'workspaceId' | 'actor' | 'key'>;
 
@@ -63,10 +63,14 @@ export class RunRetries {
       target,
       actor: {
         ...before.actor,
-        userId: target.ownerId,
+        userId: privateTo(before) ?? target.ownerId,
         agentId: before.actor.agentId ?? actor.agentId,
       },
       start: await this.starter.withSurroundings(workspaceId, target, flow, before.start),
+      guardrails: runnable.guardrails && {
+        ...runnable.guardrails,
+        scope: before.guardrails?.scope,
+      },
       retries: (before.retries ?? 0) + 1,
     };
     const from = {

@@ -2,6 +2,7 @@ import { RUN_FINISHED } from '@playbus/contracts';
 import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
 import {
   isFinished,
+  privateTo,
   RUN_ADVANCED,
   RUN_RETRIED,
   RUN_STARTED,
@@ -36,7 +37,7 @@ export function projectRun(event: ProjectedEvent): Change[] {
   return [
     insertRow(RunRow, {
       workspaceId: event.workspaceId,
-      kind,
+      kind: header.errand ? 'errand' : kind,
       definitionId,
       name,
       version,
@@ -44,6 +45,7 @@ export function projectRun(event: ProjectedEvent): Change[] {
       subjectId: header.subjectId ?? null,
       parentId: header.parent?.runId ?? null,
       sessionId: header.session?.id ?? null,
+      privateTo: privateTo(header) ?? null,
       createdAt: event.time,
       ...standing,
     }),

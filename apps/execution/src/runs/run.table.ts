@@ -5,7 +5,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 export class RunRow {
   @PrimaryColumn('uuid') id!: string;
   @Column('uuid') workspaceId!: string;
-  @Column('text') kind!: RunnableKind;
+  @Column('text') kind!: RunnableKind | 'errand';
   @Column('uuid') definitionId!: string;
   @Column('text') name!: string;
   @Column('integer') version!: number;
@@ -14,6 +14,7 @@ export class RunRow {
   @Column('text') subjectId!: string | null;
   @Column('uuid') parentId!: string | null;
   @Column('uuid') sessionId!: string | null;
+  @Column('uuid') privateTo!: string | null;
   @Column('integer') stepsCompleted!: number;
   @Column('integer') stepsFailed!: number;
   @Column('text') message!: string | null;

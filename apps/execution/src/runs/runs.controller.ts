@@ -19,11 +19,13 @@ import {
   type RunFilter,
   type RunQuery,
   type RunSummary,
+  type Visibility,
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import { RunDriver } from '../driver/run-driver';
 import { RunLoader } from '../driver/run-loader';
 import { RunQueries } from './run-queries';
+import { privateTo } from './run-record';
 import { RunRetries } from './run-retries';
 
 const RETRIES_PER_CALL = 500;
@@ -44,17 +46,23 @@ export class RunsController {
   }
 
   @Answers(readRun)
-  read(run: ById): Promise<Run | Refusal> {
+  read(run: ById & Visibility): Promise<Run | Refusal> {
     return this.queries.read(run);
   }
 
   @Answers(queryRuns)
   async query({
     workspaceId,
+    actor,
     cause,
     args,
   }: Action<RunQuery>): Promise<{ runs: RunSummary[] } | Refusal> {
-    const page = await this.queries.list({ ...args, workspaceId, limit: args.limit + 1 });
+    const page = await this.queries.list({
+      ...args,
+      workspaceId,
+      visibleTo: actor.userId,
+      limit: args.limit + 1,
+    });
     if (page instanceof Refusal) return page;
     const runs = page.items.filter(({ id }) => id !== cause?.runId).slice(0, args.limit);
     if (!args.includeSteps) return { runs };
@@ -113,7 +121,11 @@ export class RunsController {
     const history = await this.loader.history(run);
     if (!history) return notFound('run', args.id);
     const user = await this.bus.expect(findUser, { workspaceId, user: actor.userId ?? '' });
-    if (user.role === 'member' && user.id !== history.header.actor.startedBy) {
+    const { header } = history;
+    const hidden =
+      header.errand || (user.role !== 'admin' && (privateTo(header) ?? user.id) !== user.id);
+    if (hidden) return notFound('run', args.id);
+    if (user.role === 'member' && user.id !== (privateTo(header) ?? header.actor.startedBy)) {
       return new Refusal(
         'forbidden',
         'not_your_run',

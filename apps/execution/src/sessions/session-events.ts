@@ -3,7 +3,7 @@ import type { NewEvent, RunStatus, SessionStatus } from '@playbus/contracts';
 import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
 import type { RunProgress } from '@playbus/flow';
 import type { LoadedRun } from '../driver/run-loader';
-import type { SessionHeader } from '../runs/run-record';
+import { privateTo, type SessionHeader } from '../runs/run-record';
 import { SessionRow } from './session.table';
 
 const OPENED = 'focus_session.create.completed';
@@ -21,6 +21,7 @@ type Opened = Pick<
   | 'subjectEntityId'
   | 'currentStage'
   | 'shared'
+  | 'personal'
 >;
 type Closed = Pick<SessionRow, 'status' | 'summary'>;
 
@@ -41,17 +42,18 @@ export function sessionOpened(
   run: LoadedRun,
   { id, goal, stage, shared }: SessionHeader,
 ): SessionEvent {
-  if (run.version > 0) return { type: REOPENED, subjectId: id, data: { ...about(run) } };
+  if (run.version > 0) return { type: REOPENED, subjectId: id, data: about(run) };
   const { target, actor } = run.header;
-  const data = {
+  const detail = {
     ...about(run),
-    userId: actor.startedBy ?? target.ownerId,
+    userId: privateTo(run.header) ?? actor.startedBy ?? target.ownerId,
     title: target.name,
     goal: goal ?? null,
     currentStage: stage ?? null,
     shared: shared ?? false,
+    personal: Boolean(privateTo(run.header)),
   } satisfies Opened;
-  return { type: OPENED, subjectId: id, data };
+  return { type: OPENED, subjectId: id, data: about(run), detail };
 }
 
 export function sessionClosed(
@@ -63,26 +65,31 @@ export function sessionClosed(
     status: ENDINGS[status] ?? 'failed',
     summary: error ?? message ?? null,
   } satisfies Closed;
-  return { type: CLOSED, subjectId: id, data: { ...about(run), ...closed } };
+  return {
+    type: CLOSED,
+    subjectId: id,
+    data: { ...about(run), status: closed.status },
+    detail: closed,
+  };
 }
 
 export function projectSession({
   type,
   workspaceId,
   subjectId: id = '',
-  data,
+  detail,
   time,
 }: ProjectedEvent): Change[] {
   const open = { status: 'active', summary: null, closedAt: null } as const;
   switch (type) {
     case OPENED:
       return [
-        insertRow(SessionRow, { ...(data as Opened), ...open, id, workspaceId, createdAt: time }),
+        insertRow(SessionRow, { ...(detail as Opened), ...open, id, workspaceId, createdAt: time }),
       ];
     case REOPENED:
       return [updateRow(SessionRow, { id, ...open })];
     case CLOSED: {
-      const { status, summary } = data as Closed;
+      const { status, summary } = detail as Closed;
       return [updateRow(SessionRow, { id, status, summary, closedAt: time })];
     }
     default:

@@ -15,10 +15,18 @@ export class SessionRow {
   @Column('text') currentStage!: string | null;
   @Column('text') summary!: string | null;
   @Column('boolean') shared!: boolean;
+  /** Only its user and admins see it. */
+  @Column('boolean') personal!: boolean;
   @Column('timestamptz') createdAt!: Date;
   @Column('timestamptz') closedAt!: Date | null;
 }
 
-export function toSession({ shared: _, createdAt, closedAt, ...row }: SessionRow): Session {
+export function toSession({
+  shared: _shared,
+  personal: _personal,
+  createdAt,
+  closedAt,
+  ...row
+}: SessionRow): Session {
   return { ...row, startedAt: createdAt.toISOString(), closedAt: closedAt?.toISOString() ?? null };
 }

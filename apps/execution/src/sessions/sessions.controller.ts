@@ -12,6 +12,7 @@ import {
   Refusal,
   type Session,
   type SessionFilter,
+  type Visibility,
 } from '@playbus/contracts';
 import { isUuid, readPage } from '@playbus/event-store';
 import { DataSource, type Repository } from 'typeorm';
@@ -33,8 +34,10 @@ export class SessionsController {
 
   @Answers(listSessions)
   list(request: PageRequest & SessionFilter): Promise<Page<Session> | Refusal> {
-    const { workspaceId, playbookId, subjectEntityId, status } = request;
+    const { workspaceId, playbookId, subjectEntityId, status, visibleTo } = request;
     const query = this.rows.createQueryBuilder('session').where({ workspaceId });
+    if (visibleTo)
+      query.andWhere('(NOT session.personal OR session.userId = :visibleTo)', { visibleTo });
     if (playbookId) query.andWhere({ playbookId });
     if (subjectEntityId) query.andWhere({ subjectEntityId });
     if (status) query.andWhere({ status });
@@ -42,18 +45,19 @@ export class SessionsController {
   }
 
   @Answers(readSession)
-  async read({ workspaceId, id }: ById): Promise<Session | Refusal> {
+  async read({ workspaceId, id, visibleTo }: ById & Visibility): Promise<Session | Refusal> {
     const row = isUuid(id) && (await this.rows.findOneBy({ workspaceId, id }));
-    return row ? toSession(row) : notFound('session', id);
+    const shown = row && (!visibleTo || !row.personal || row.userId === visibleTo);
+    return shown ? toSession(row) : notFound('session', id);
   }
 
   @Answers(completeSession)
   async complete({
     workspaceId,
     key,
-    args: { id, summary },
-  }: Action<{ id: string; summary?: string }>): Promise<Session | Refusal> {
-    const session = await this.read({ workspaceId, id });
+    args: { id, summary, visibleTo },
+  }: Action<{ id: string; summary?: string } & Visibility>): Promise<Session | Refusal> {
+    const session = await this.read({ workspaceId, id, visibleTo });
     if (session instanceof Refusal) return session;
     const run = { workspaceId, id: session.runId };
     if (!(await this.loader.history(run))?.header.flowless) {

@@ -13,6 +13,7 @@ import { type Listing, listing, toInstant } from '../edge/dto';
 import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
 import { RetryRunsDto, RunQuery } from './run.dto';
+import { seenBy } from './visibility';
 
 @Controller('runs')
 export class RunsController {
@@ -20,15 +21,18 @@ export class RunsController {
 
   @Route('GET', '', 'List runs, newest first')
   async list(
-    @Who() { workspaceId }: Caller,
+    @Who() caller: Caller,
     @Query() { filter, page }: RunQuery,
   ): Promise<Listing<'runs', RunSummary>> {
-    return listing('runs', await this.services.ask(listRuns, { workspaceId, ...filter, ...page }));
+    return listing(
+      'runs',
+      await this.services.ask(listRuns, { ...seenBy(caller), ...filter, ...page }),
+    );
   }
 
   @Route('GET', ':id', 'Read a run and its steps')
-  read(@Who() { workspaceId }: Caller, @Param('id') id: string): Promise<Run> {
-    return this.services.ask(readRun, { workspaceId, id });
+  read(@Who() caller: Caller, @Param('id') id: string): Promise<Run> {
+    return this.services.ask(readRun, { ...seenBy(caller), id });
   }
 
   @Route('POST', ':id/cancel', 'Cancel a run and the runs that it awaits')
@@ -50,6 +54,7 @@ export class RunsController {
       automationId,
       playbookId,
       since: toInstant(since),
+      visibleTo: seenBy(caller).visibleTo,
     });
   }
 }

@@ -28,6 +28,7 @@ export function requestRun(
   return {
     runId: runIdFor(event, trigger.id),
     target,
+    userId: trigger.userId,
     eventId: eventId(event),
     payload: eventPayload(event),
     chain: { rootId: event.cause?.rootId ?? eventId(event), depth },

@@ -22,6 +22,8 @@ export interface ActiveTrigger {
   eventPattern: string;
   filters?: JsonObject;
   maxRecursion?: number;
+  /** In personal scope there is one trigger for each user who has opted in, and it runs as them. */
+  userId?: string;
 }
 
 /**

@@ -48,7 +48,12 @@ export interface Run extends RunSummary {
   steps: RunStep[];
 }
 
-export interface RunFilter {
+export interface Visibility {
+  /** Leaves out the personal runs of every user but this one. Absent for an admin. */
+  visibleTo?: string;
+}
+
+export interface RunFilter extends Visibility {
   automationId?: string;
   playbookId?: string;
   statuses?: RunStatus[];
@@ -62,7 +67,7 @@ export const listRuns = defineRequest<PageRequest & RunFilter, Page<RunSummary>>
   'run.list',
 );
 
-export const readRun = defineRequest<ById, Run>('execution', 'run.read');
+export const readRun = defineRequest<ById & Visibility, Run>('execution', 'run.read');
 
 export const cancelRun = defineVerb<{ id: string }, Run>('execution', 'run.cancel', 'process');
 
@@ -101,7 +106,7 @@ export interface Session {
   closedAt: string | null;
 }
 
-export interface SessionFilter {
+export interface SessionFilter extends Visibility {
   playbookId?: string;
   subjectEntityId?: string;
   status?: SessionStatus;
@@ -112,10 +117,10 @@ export const listSessions = defineRequest<PageRequest & SessionFilter, Page<Sess
   'session.list',
 );
 
-export const readSession = defineRequest<ById, Session>('execution', 'session.read');
+export const readSession = defineRequest<ById & Visibility, Session>('execution', 'session.read');
 
 /** Ends the session of a goal-only playbook, and its run with it. */
-export const completeSession = defineVerb<{ id: string; summary?: string }, Session>(
+export const completeSession = defineVerb<{ id: string; summary?: string } & Visibility, Session>(
   'execution',
   'session.complete',
   'write',

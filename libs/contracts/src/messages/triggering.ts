@@ -13,6 +13,8 @@ export interface RunRequest {
   /** What the flow reads as `trigger.payload`. */
   payload: JsonObject;
   chain: Omit<Cause, 'runId'>;
+  /** For a personal run: whose it is. */
+  userId?: string;
   /** The limit that stopped it. The run is then recorded as skipped, and does nothing. */
   stoppedBy?: string;
 }

@@ -1,0 +1,53 @@
+import { Injectable } from '@nestjs/common';
+import type { Intent, ProposalDecided } from '@playbus/contracts';
+import { derivedId } from '@playbus/event-store';
+import { FlowMachine } from '../driver/machine';
+import { RunDriver } from '../driver/run-driver';
+import { RunLoader } from '../driver/run-loader';
+import type { RunHeader } from '../runs/run-record';
+
+/** Carries out what people have decided about proposals. */
+@Injectable()
+export class Approvals {
+  constructor(
+    private readonly driver: RunDriver,
+    private readonly loader: RunLoader,
+  ) {}
+
+  async act(
+    workspaceId: string,
+    { waiting, errand, ...decision }: ProposalDecided['decided'],
+  ): Promise<void> {
+    if (waiting) {
+      await this.driver.send(
+        { workspaceId, id: waiting.runId },
+        { type: 'decision', step: waiting.step, ...decision },
+      );
+    }
+    if (errand) await this.startErrand(errand);
+  }
+
+  /** An approved action that no step waits for becomes a hidden run, for its lease and its retries. */
+  private async startErrand(errand: Intent): Promise<void> {
+    const { workspaceId, key, actor, verb, step } = errand;
+    const id = derivedId('errand', key);
+    const header: RunHeader = {
+      target: {
+        kind: 'automation',
+        id: step?.definitionId ?? key,
+        name: verb,
+        version: 0,
+        ownerId: actor.userId ?? '',
+      },
+      actor,
+      chain: { rootId: id, depth: 1 },
+      start: { trigger: {} },
+      errand,
+    };
+    const machine = FlowMachine.starting(await this.loader.flowOf(workspaceId, header), header);
+    await this.driver.open(
+      { workspaceId, id, header, machine, version: 0 },
+      machine.advance({ type: 'start' }),
+    );
+  }
+}

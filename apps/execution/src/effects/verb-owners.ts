@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { Bus } from '@playbus/bus';
+import {
+  type Action,
+  callHttp,
+  type HttpRequest,
+  type Json,
+  Refusal,
+  TimedOut,
+  type Verb,
+} from '@playbus/contracts';
+import { isOutage } from '@playbus/event-store';
+import type { Effect, Outcome } from '@playbus/flow';
+import { CallFailed } from '@playbus/outbound';
+import { SecretCalls } from '../secrets/secret-calls';
+
+/** A service that dies mid-request never answers. Waiting longer would only delay the next attempt. */
+const MAX_ANSWER_MS = 20_000;
+
+/** Hands an allowed action to its verb's one handler. Throws only on an outage of our own. */
+@Injectable()
+export class VerbOwners {
+  constructor(
+    private readonly bus: Bus,
+    private readonly http: SecretCalls,
+  ) {}
+
+  perform({ verb, timeoutMs }: Effect, action: Action<unknown>): Promise<Outcome> {
+    return verb.name === callHttp.name
+      ? this.call(action as Action<HttpRequest>, timeoutMs)
+      : this.ask(verb as Verb<unknown, Json>, action, Math.min(timeoutMs, MAX_ANSWER_MS));
+  }
+
+  private async call(
+    { workspaceId, args, key }: Action<HttpRequest>,
+    timeoutMs: number,
+  ): Promise<Outcome> {
+    try {
+      const response = await this.http.call(workspaceId, args, key, timeoutMs);
+      return { status: 'done', result: response as unknown as Json };
+    } catch (error) {
+      if (!(error instanceof CallFailed)) throw error;
+      const { code, message, retry } = error;
+      return {
+        status: 'failed',
+        error: { code, message },
+        transient: Boolean(retry),
+        retryAfterMs: retry?.afterMs,
+      };
+    }
+  }
+
+  private async ask(
+    verb: Verb<unknown, Json>,
+    action: Action<unknown>,
+    timeoutMs: number,
+  ): Promise<Outcome> {
+    try {
+      const answer = await this.bus.ask(verb, action, timeoutMs);
+      if (!(answer instanceof Refusal)) return { status: 'done', result: answer ?? null };
+      const { kind, code, message, retryAfterMs } = answer;
+      if (kind === 'forbidden') return { status: 'denied', error: { code, message } };
+      return {
+        status: 'failed',
+        error: { code, message },
+        transient: kind === 'transient',
+        retryAfterMs,
+      };
+    } catch (error) {
+      const late = error instanceof TimedOut;
+      if (isOutage(error) && !late) throw error;
+      const { message } = error as Error;
+      return {
+        status: 'failed',
+        error: { code: late ? 'timeout' : 'internal', message },
+        transient: true,
+      };
+    }
+  }
+}
