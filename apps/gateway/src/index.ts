@@ -27,6 +27,9 @@ import { IdempotencyKeys } from './idempotency/idempotency-keys';
 import { ActivityController } from './notifications/activity.controller';
 import { ChannelsController } from './notifications/channels.controller';
 import { NotificationsController } from './notifications/notifications.controller';
+import { PolicyController } from './policy/policy.controller';
+import { ProposalsController } from './proposals/proposals.controller';
+import { Reviews } from './proposals/reviews';
 import { LaunchController } from './runs/launch.controller';
 import { RunsController } from './runs/runs.controller';
 import { SessionsController } from './runs/sessions.controller';
@@ -61,6 +64,8 @@ export function start(
         WebhooksController,
         DeadLettersController,
         ActionsController,
+        ProposalsController,
+        PolicyController,
         WorkspacesController,
         UsersController,
         KeysController,
@@ -71,6 +76,7 @@ export function start(
         GovernanceClient,
         IdempotencyKeys,
         Principals,
+        Reviews,
         Services,
       ],
       http: {

@@ -5,12 +5,27 @@ import {
   startService,
 } from '@playbus/service';
 import { ActionRow, projectActions } from './actions/action.row';
+import { Actions } from './actions/actions';
 import { ActionsController } from './actions/actions.controller';
+import { AgentActionsController } from './actions/agent-actions.controller';
+import { Sights } from './actions/sight';
+import { UndoController } from './actions/undo.controller';
+import { Verdicts } from './actions/verdicts';
 import { CreateGovernance1798880000000 } from './create-governance.migration';
 import { AuthenticationController } from './keys/authentication.controller';
 import { KeyHashes } from './keys/key-hashes';
 import { KeyRow, projectKeys } from './keys/key.row';
 import { KeysController } from './keys/keys.controller';
+import { Counters } from './limits/counters';
+import { Decisions } from './proposals/decisions';
+import { DueProposals } from './proposals/due-proposals';
+import { Parties } from './proposals/parties';
+import { Precedents } from './proposals/precedents';
+import { projectProposals, ProposalRow } from './proposals/proposal.row';
+import { ProposalsController } from './proposals/proposals.controller';
+import { CurrentRules } from './rules/current-rules';
+import { projectRules, RuleRow } from './rules/rule.row';
+import { RulesController } from './rules/rules.controller';
 import { CurrentRights } from './users/current-rights';
 import { projectUsers, UserRow } from './users/user.row';
 import { Users } from './users/users';
@@ -23,17 +38,42 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
   return startService(
     {
       name: 'governance',
-      tables: [WorkspaceRow, UserRow, KeyRow, ActionRow],
+      tables: [WorkspaceRow, UserRow, KeyRow, ActionRow, ProposalRow, RuleRow],
       migrations: [CreateGovernance1798880000000],
-      projections: [projectActions, projectWorkspaces, projectUsers, projectKeys],
+      projections: [
+        projectActions,
+        projectProposals,
+        projectRules,
+        projectWorkspaces,
+        projectUsers,
+        projectKeys,
+      ],
       controllers: [
         ActionsController,
+        AgentActionsController,
+        UndoController,
+        ProposalsController,
+        RulesController,
         AuthenticationController,
         KeysController,
         UsersController,
         WorkspacesController,
       ],
-      providers: [CurrentRights, KeyHashes, Users, Workspaces],
+      providers: [
+        Actions,
+        Counters,
+        CurrentRights,
+        CurrentRules,
+        Decisions,
+        DueProposals,
+        Parties,
+        Precedents,
+        Sights,
+        Verdicts,
+        KeyHashes,
+        Users,
+        Workspaces,
+      ],
     },
     settings,
     options,

@@ -1,4 +1,11 @@
+export { checkDecider, checkPerson } from './deciders';
+export { applyEdits } from './edits';
+export { recommend } from './graduation';
 export { checkGrant, checkRoleChange, OPERATOR_HANDLE } from './identity';
-export { hasRole } from './roles';
-export { judge, type Rights, toVerdict } from './rulings';
+export { checkRate, type Counted, type Counter, countersOf, countsAs } from './rates';
+export { checkRecipients } from './recipient-lists';
 export { normalizeRecipient, recipientsOf } from './recipients';
+export { hasRole } from './roles';
+export { checkRule } from './rules';
+export { type Denial, judge, type Rights, type Ruling } from './rulings';
+export { goesOutside, isReversible, undoWindowOf } from './tiers';

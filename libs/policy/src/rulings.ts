@@ -1,5 +1,7 @@
-import type { Intent, Risk, Role, Verdict } from '@playbus/contracts';
+import type { Intent, NewPolicyRule, Risk, Role, Tier, Verdict } from '@playbus/contracts';
+import { checkRecipients } from './recipient-lists';
 import { hasRole } from './roles';
+import { isReversible, type Tiered, type Tiering, tierOf } from './tiers';
 
 /** The current roles behind an action. A user whom the workspace does not have has none. */
 export interface Rights {
@@ -9,14 +11,17 @@ export interface Rights {
   starter?: Role;
 }
 
-/** `instead` says how the work can be done without an approval. */
-type Ruling =
-  | Exclude<Verdict, { decision: 'propose' }>
-  | { decision: 'propose'; reason: string; instead: string };
+export type Denial = Extract<Verdict, { decision: 'deny' }>;
 
-type Judged = Pick<Intent, 'verb' | 'risk' | 'actor'>;
+export type Ruling =
+  | Denial
+  | { decision: 'allow'; tier: Tier; undoWindowMs?: number }
+  /** With `holdMs`, nobody need approve it: it goes after that time unless someone stops it. */
+  | { decision: 'propose'; tier: Tier; reason: string; holdMs?: number };
 
-const LEAST_ROLE: Record<Risk, Role> = {
+type Judged = Tiered & Pick<Intent, 'args' | 'excluded' | 'proposal'>;
+
+export const LEAST_ROLE: Record<Risk, Role> = {
   read: 'member',
   notify: 'member',
   write: 'member',
@@ -29,52 +34,59 @@ const LEAST_ROLE: Record<Risk, Role> = {
   access: 'admin',
 };
 
-/** Permission comes first, so nothing is proposed that its user could not have done. */
-export function judge(intent: Judged, rights: Rights): Ruling {
-  const { actor } = intent;
+const WHY_DRAFTED: Record<Tiering['source'], string> = {
+  default: 'It goes to someone outside.',
+  rule: 'A policy rule asks for approval.',
+  risk_tier: 'The risk_tier of its playbook asks for approval.',
+};
+
+/**
+ * Everything about an action that needs no memory of earlier ones. Permission comes first, so
+ * nothing is proposed that its user could not have done.
+ */
+export function judge(intent: Judged, rights: Rights, rules: readonly NewPolicyRule[]): Ruling {
+  return checkRights(intent, rights) ?? checkRecipients(intent) ?? applyTier(intent, rules);
+}
+
+function checkRights(intent: Judged, rights: Rights): Denial | undefined {
+  const { verb, risk, actor } = intent;
   const whose = actor.kind === 'run' ? "the run's owner" : "the key's user";
-  return (
+  const lacking =
     checkRole(intent, whose, rights.user) ??
-    (actor.startedBy ? checkRole(intent, 'the user who started the run', rights.starter) : null) ??
-    applyTier(intent)
-  );
+    (actor.startedBy
+      ? checkRole(intent, 'the user who started the run', rights.starter)
+      : undefined);
+  if (lacking || risk !== 'access' || actor.agentId === undefined) return lacking;
+  const reason = `${verb} is denied: an agent cannot change workspaces, users, keys, secrets or policy.`;
+  return deny('agent_not_allowed', reason);
 }
 
-/** There is nowhere to file a proposal, so what needs one is denied. */
-export function toVerdict(ruling: Ruling): Verdict {
-  if (ruling.decision !== 'propose') return ruling;
-  return deny('approval_required', `${ruling.reason} ${ruling.instead}`);
-}
-
-function checkRole({ verb, risk }: Judged, who: string, role?: Role): Verdict | undefined {
+function checkRole({ verb, risk }: Judged, who: string, role?: Role): Denial | undefined {
   if (!role) return deny('unknown_user', `${verb} is denied: ${who} is not in this workspace.`);
   if (hasRole(role, LEAST_ROLE[risk])) return undefined;
   return deny('missing_role', `${verb} needs the role ${LEAST_ROLE[risk]}; ${who} is a ${role}.`);
 }
 
-function applyTier({ verb, risk, actor }: Judged): Ruling {
-  const byAgent = actor.agentId !== undefined;
-  if (byAgent && risk === 'access') {
-    const reason = `${verb} is denied: an agent cannot change workspaces, users or keys.`;
-    return deny('agent_not_allowed', reason);
-  }
-  if (byAgent && (risk === 'configure' || risk === 'delete')) {
-    return {
-      decision: 'propose',
-      reason: `${verb} needs a person's approval when an agent is behind it.`,
-      instead: 'Have a person do it with their own key.',
-    };
-  }
-  if (risk === 'send' && (byAgent || actor.kind !== 'person')) {
-    return {
-      decision: 'propose',
-      reason: `${verb} needs a person's approval when its recipient or host is chosen at run time.`,
-      instead: 'Write the host in the definition, or in a workspace constant.',
-    };
-  }
-  return { decision: 'allow' };
+/** Why an action is a proposal whatever its tier. */
+function alwaysProposed({ risk, actor, proposal }: Judged): string | undefined {
+  if (risk === 'gate') return 'The run asks for approval before it goes on.';
+  if (proposal?.always || proposal?.needsEdit) return 'It was filed as a draft.';
+  if (actor.agentId === undefined) return undefined;
+  if (risk === 'configure') return 'An agent wants to change a definition or a setting.';
+  return risk === 'delete' ? 'An agent wants to delete something.' : undefined;
 }
 
-function deny(code: string, reason: string): Verdict {
+function applyTier(intent: Judged, rules: readonly NewPolicyRule[]): Ruling {
+  const always = alwaysProposed(intent);
+  if (always) return { decision: 'propose', tier: 'draft_and_approve', reason: always };
+  const { tier, source, windowMs } = tierOf(intent, rules);
+  if (tier === 'auto') return { decision: 'allow', tier };
+  if (tier !== 'auto_with_undo') return { decision: 'propose', tier, reason: WHY_DRAFTED[source] };
+  if (isReversible(intent)) return { decision: 'allow', tier, undoWindowMs: windowMs };
+  const reason = 'It cannot be taken back, so it is held for its undo window.';
+  return { decision: 'propose', tier, reason, holdMs: windowMs };
+}
+
+function deny(code: string, reason: string): Denial {
   return { decision: 'deny', code, reason };
 }

@@ -1,6 +1,7 @@
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { type Limits, Refusal, stringifyJson } from '@playbus/contracts';
 import type { FastifyError, FastifyReply } from 'fastify';
+import { ProposedAnswers } from '../proposals/proposed';
 import { readBody } from './body';
 import { ErrorAnswers, Refused } from './errors';
 import { RequestValidation } from './validation';
@@ -32,5 +33,5 @@ export function configureHttp(app: NestFastifyApplication, limits: Limits): void
   server.setReplySerializer((payload) => stringifyJson(payload));
   app.setGlobalPrefix(API_PREFIX, { exclude: ['healthz', 'readyz'] });
   app.useGlobalPipes(new RequestValidation());
-  app.useGlobalFilters(new ErrorAnswers(limits));
+  app.useGlobalFilters(new ErrorAnswers(limits), new ProposedAnswers());
 }

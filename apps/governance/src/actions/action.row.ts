@@ -1,63 +1,59 @@
-import type {
-  ActionOutcome,
-  EventKey,
-  Intent,
-  LoggedAction,
-  NewEvent,
-  Verdict,
-} from '@playbus/contracts';
-import { type Change, insertRow, type ProjectedEvent } from '@playbus/event-store';
+import type { ActionOutcome } from '@playbus/contracts';
+import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
+import { recipientsOf } from '@playbus/policy';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
+import {
+  ACTION_STREAM,
+  actingUser,
+  type ActionChange,
+  CHANGED,
+  firstProgress,
+  JUDGED,
+  type Judgement,
+} from './action';
 
-/** Only what the list filters and sorts by. The rest, arguments included, is in the event alone. */
+/** Only what lists filter and sort by. The rest, arguments included, is in the events alone. */
 @Entity('actions')
 export class ActionRow {
   @PrimaryColumn('uuid') workspaceId!: string;
   @PrimaryColumn('timestamptz') createdAt!: Date;
   @PrimaryColumn('uuid') id!: string;
   @Column('uuid', { nullable: true }) runId!: string | null;
+  @Column('uuid', { nullable: true }) definitionId!: string | null;
   @Column('uuid', { nullable: true }) userId!: string | null;
+  @Column('uuid', { nullable: true }) ownerId!: string | null;
+  @Column('boolean') personal!: boolean;
+  @Column('text') verb!: string;
+  @Column('text', { nullable: true }) recipient!: string | null;
   @Column('text') outcome!: ActionOutcome;
 }
 
-export interface Judgement extends Pick<Intent, 'verb' | 'risk' | 'args' | 'step'> {
-  verdict: Verdict;
-}
-
-const JUDGED = 'playbus.action.judged';
-const STREAM = 'action:';
-const OUTCOME: Record<Verdict['decision'], ActionOutcome> = { allow: 'allowed', deny: 'denied' };
-
-/** An action is a stream of its own, so a second verdict under its key conflicts. */
-export function judgementKey(actionKey: string): EventKey {
-  return { stream: STREAM + actionKey, version: 1 };
-}
-
-export function actionJudged(intent: Intent, verdict: Verdict): NewEvent<Judgement> {
-  const { key, verb, risk, args, step } = intent;
-  const { stream, version } = judgementKey(key);
-  return { stream, version, type: JUDGED, detail: { verb, risk, args, step, verdict } };
-}
-
 export function projectActions(event: ProjectedEvent): Change[] {
-  if (event.type !== JUDGED) return [];
-  const { workspaceId, stream, time, actor, cause, detail } = event;
+  const { type, workspaceId, stream, time, cause } = event;
+  if (type !== JUDGED && type !== CHANGED) return [];
+  const id = stream.slice(ACTION_STREAM.length);
+  if (type === CHANGED) {
+    const { createdAt, progress, recipients } = event.detail as ActionChange;
+    const edited = recipients && { recipient: recipients[0] ?? null };
+    return [
+      updateRow(ActionRow, { workspaceId, createdAt, id, outcome: progress.outcome, ...edited }),
+    ];
+  }
+  const judgement = event.detail as Judgement;
+  const { verb, args, step, ownerId = null, personal = false } = judgement;
   return [
     insertRow(ActionRow, {
       workspaceId,
       createdAt: time,
-      id: stream.slice(STREAM.length),
+      id,
       runId: cause?.runId ?? null,
-      userId: actor.startedBy ?? actor.userId ?? null,
-      outcome: OUTCOME[(detail as Judgement).verdict.decision],
+      definitionId: step?.definitionId ?? null,
+      userId: actingUser(event) ?? null,
+      ownerId,
+      personal,
+      verb,
+      recipient: recipientsOf(verb, args)[0] ?? null,
+      outcome: firstProgress(judgement).outcome,
     }),
   ];
-}
-
-export function toLoggedAction(
-  { id, runId, outcome }: ActionRow,
-  { actor, time, detail: { verdict, ...intent } }: ProjectedEvent<Judgement>,
-): LoggedAction {
-  const { code, reason } = verdict.decision === 'deny' ? verdict : { code: null, reason: null };
-  return { id, ...intent, actor, runId, outcome, code, reason, createdAt: time };
 }

@@ -6,63 +6,85 @@ import {
   type Intent,
   listActions,
   type LoggedAction,
-  type LoggedEvent,
+  notFound,
+  type OutcomeReport,
   type Page,
   type PageRequest,
+  readAction,
   Refusal,
+  reportOutcome,
+  stringifyJson,
   type Verdict,
+  type Viewer,
 } from '@playbus/contracts';
-import { EventLog, readPage } from '@playbus/event-store';
-import { judge, toVerdict } from '@playbus/policy';
+import { readPage } from '@playbus/event-store';
 import { DataSource } from 'typeorm';
-import { CurrentRights } from '../users/current-rights';
-import {
-  actionJudged,
-  ActionRow,
-  type Judgement,
-  judgementKey,
-  toLoggedAction,
-} from './action.row';
+import { ACTION_STREAM, CHANGED, JUDGED } from './action';
+import { ActionRow } from './action.row';
+import { Actions } from './actions';
+import { toLoggedAction } from './logged-action';
+import { reported } from './outcomes';
+import { Sights } from './sight';
+import { Verdicts } from './verdicts';
+
+const MENTIONS = `EXISTS (
+  SELECT FROM log.events AS logged
+  WHERE logged.stream = '${ACTION_STREAM}' || entry.id AND logged.workspace_id = entry.workspace_id
+    AND logged.type IN ('${JUDGED}', '${CHANGED}')
+    AND strpos(lower(concat(logged.detail -> 'args', logged.detail #> '{verdict,reason}',
+      logged.detail #> '{progress,error}', logged.detail #> '{progress,decision}')), lower(:q)) > 0
+  OFFSET 0)`;
 
 @Controller()
 export class ActionsController {
   constructor(
-    private readonly log: EventLog,
     private readonly database: DataSource,
-    private readonly rights: CurrentRights,
+    private readonly actions: Actions,
+    private readonly verdicts: Verdicts,
+    private readonly sights: Sights,
   ) {}
 
   @Answers(authorize)
   authorize(intents: Intent[]): Promise<Verdict[]> {
-    return Promise.all(intents.map((intent) => this.verdictOn(intent)));
+    return Promise.all(intents.map((intent) => this.verdicts.on(intent)));
+  }
+
+  @Answers(reportOutcome)
+  async report(report: OutcomeReport): Promise<null> {
+    const action = await this.actions.find(report.workspaceId, report.key);
+    if (action) await this.actions.change(action, (now, time) => reported(now, report, time));
+    return null;
+  }
+
+  @Answers(readAction)
+  async read(request: Viewer & { id: string }): Promise<LoggedAction | Refusal> {
+    const action = await this.actions.find(request.workspaceId, request.id);
+    const seen = action && (await this.sights.of(request)).sees(action);
+    return seen ? toLoggedAction(action) : notFound('action', request.id);
   }
 
   @Answers(listActions)
-  async list(request: PageRequest & ActionFilter): Promise<Page<LoggedAction> | Refusal> {
-    const { workspaceId, runId, outcome, userId } = request;
-    const query = this.database.createQueryBuilder(ActionRow, 'entry').where({ workspaceId });
-    if (runId) query.andWhere({ runId });
-    if (outcome) query.andWhere({ outcome });
-    if (userId) query.andWhere({ userId });
-    const page = await readPage(query, request, async (row) =>
-      toLoggedAction(row, await this.judgement(workspaceId, row.id)),
+  async list(
+    request: PageRequest & Viewer & ActionFilter & { uncounted?: boolean },
+  ): Promise<Page<LoggedAction> | Refusal> {
+    const { workspaceId, runId, outcome, verb, definitionId, since, until, q } = request;
+    const sight = await this.sights.of(request);
+    const query = this.database
+      .createQueryBuilder(ActionRow, 'entry')
+      .where({ workspaceId })
+      .andWhere(sight.where('entry', ':me IN (entry.user_id, entry.owner_id)'), {
+        me: sight.userId,
+      });
+    for (const [name, value] of Object.entries({ runId, outcome, verb, definitionId })) {
+      if (value) query.andWhere({ [name]: value });
+    }
+    if (since) query.andWhere('entry.created_at >= :since', { since });
+    if (until) query.andWhere('entry.created_at < :until', { until });
+    // Arguments are searched as JSON text, so the text is spelt as it is there.
+    if (q) query.andWhere(MENTIONS, { q: stringifyJson(q).slice(1, -1) });
+    const page = await readPage(query, request, async ({ id }) =>
+      toLoggedAction(await this.actions.get(workspaceId, id)),
     );
     return page instanceof Refusal ? page : { ...page, items: await Promise.all(page.items) };
-  }
-
-  /** Appends without looking first: a repeat is rare, and shows itself by its conflict. */
-  private async verdictOn(intent: Intent): Promise<Verdict> {
-    const { workspaceId, actor, cause, key } = intent;
-    const verdict = toVerdict(judge(intent, await this.rights.of(intent)));
-    const events = [actionJudged(intent, verdict)];
-    const appended = await this.log.append({ workspaceId, actor, cause, events });
-    if (appended === 'committed') return verdict;
-    return (await this.judgement(workspaceId, key)).detail.verdict;
-  }
-
-  private async judgement(workspaceId: string, key: string): Promise<LoggedEvent<Judgement>> {
-    const event = await this.log.find<Judgement>(workspaceId, judgementKey(key));
-    if (!event) throw new Error(`The log has no verdict on the action ${key}.`);
-    return event;
   }
 }

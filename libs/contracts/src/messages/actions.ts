@@ -1,4 +1,4 @@
-import type { Origin } from '../actor';
+import type { Cause, Origin } from '../actor';
 import type { Json, JsonObject } from '../json';
 import {
   type Action,
@@ -93,7 +93,8 @@ export interface Approval {
 }
 
 export type Verdict =
-  | { decision: 'allow'; approval?: Approval }
+  /** `failedBefore`: a failure was reported under this key, so report a success too. */
+  | { decision: 'allow'; approval?: Approval; failedBefore?: boolean }
   /** `duplicate`: the proposal is an earlier draft for the same record, still pending. */
   | { decision: 'propose'; proposalId: string; duplicate?: boolean }
   | { decision: 'deny'; code: string; reason: string };
@@ -126,7 +127,44 @@ export function undoRequest(owner: ServiceName): RequestType<Undo, { conflicts: 
   return defineRequest(owner, 'action.undo');
 }
 
-export const ACTION_OUTCOMES = ['allowed', 'denied'] as const;
+/** Who asks, which decides what they may see and do. */
+export type Viewer = Pick<Origin, 'workspaceId' | 'actor'>;
+
+export interface UndoWish extends Viewer {
+  /** The action's key. */
+  id: string;
+  /** The same for each repeat of a request. */
+  requestKey?: string;
+}
+
+/** `undone`: nothing is left to do, as for a held send. Otherwise ask `owner` to undo it. */
+export const beginUndo = defineRequest<
+  UndoWish,
+  { undone: LoggedAction } | { owner: ServiceName; undo: Undo }
+>('governance', 'action.begin_undo');
+
+export const finishUndo = defineRequest<UndoWish & { conflicts: string[] }, LoggedAction>(
+  'governance',
+  'action.finish_undo',
+);
+
+export const ACTION_OUTCOMES = [
+  'auto_executed',
+  'pending',
+  'approved',
+  'rejected',
+  'expired',
+  'withdrawn',
+  /** A draft for the same record was still pending. */
+  'duplicate',
+  /** For lack of rights. */
+  'denied',
+  /** By a guardrail other than a rate limit. */
+  'blocked',
+  'rate_limited',
+  'error',
+  'undone',
+] as const;
 export type ActionOutcome = (typeof ACTION_OUTCOMES)[number];
 
 /** An entry of the action log. */
@@ -134,21 +172,44 @@ export interface LoggedAction extends Pick<Intent, 'verb' | 'risk' | 'args' | 'a
   /** The action's key. */
   id: string;
   runId: string | null;
+  cause: Cause | null;
+  /** What governance first answered. */
+  decision: Verdict['decision'];
+  tier: Tier | null;
   outcome: ActionOutcome;
-  /** Why it was denied. */
+  /** Why it did not happen. */
   code: string | null;
   reason: string | null;
+  recipients: string[];
+  /** Its own proposal, the gate that covered it, or the draft that it duplicates. */
+  proposalId: string | null;
+  decidedBy: string | null;
+  /** Set while it can be undone, or could until then. */
+  undoUntil: string | null;
+  /** `conflicts`: the fields that were edited since, and so were left as they are. */
+  undone: { by: string; at: string; conflicts: string[] } | null;
   createdAt: string;
 }
 
 export interface ActionFilter {
   runId?: string;
   outcome?: ActionOutcome;
-  /** Who acted, or started the run by hand, or else owns it. */
-  userId?: string;
+  verb?: string;
+  definitionId?: string;
+  /** ISO 8601. */
+  since?: string;
+  until?: string;
+  /** Text in its arguments or its reason, in any letter case. */
+  q?: string;
 }
 
-export const listActions = defineRequest<PageRequest & ActionFilter, Page<LoggedAction>>(
+/** With `uncounted`, `total` is 0: an export would otherwise count the log again for each page. */
+export const listActions = defineRequest<
+  PageRequest & Viewer & ActionFilter & { uncounted?: boolean },
+  Page<LoggedAction>
+>('governance', 'action.list');
+
+export const readAction = defineRequest<Viewer & { id: string }, LoggedAction>(
   'governance',
-  'action.list',
+  'action.read',
 );

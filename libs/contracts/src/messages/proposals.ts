@@ -1,6 +1,101 @@
 import type { Json, JsonObject } from '../json';
-import { defineRequest, defineVerb, type InWorkspace } from '../request';
-import type { Approval, Intent } from './actions';
+import {
+  defineRequest,
+  defineVerb,
+  type InWorkspace,
+  type Page,
+  type PageRequest,
+  type Risk,
+} from '../request';
+import type { Approval, Guardrails, Intent, Reasoning, Viewer } from './actions';
+
+export const PROPOSAL_STATUSES = [
+  'pending',
+  'approved',
+  'rejected',
+  'expired',
+  'withdrawn',
+  /** Approved, and then blocked or failed. */
+  'approval_failed',
+  /** Approved, done and undone. */
+  'reverted',
+] as const;
+export type ProposalStatus = (typeof PROPOSAL_STATUSES)[number];
+
+/** An action, or a gate, that waits for a person. Its id is that of its action. */
+export interface Proposal extends Pick<Intent, 'workspaceId' | 'actor' | 'step'> {
+  id: string;
+  status: ProposalStatus;
+  summary: string;
+  /** Exactly what an approval performs. */
+  action: { verb: string; args: Json };
+  /** What was proposed, if it was approved with changes. */
+  originalArgs?: Json;
+  risk: Risk;
+  targetType: string;
+  targetId: string | null;
+  changeType: string;
+  /** The first of `recipients`. */
+  recipient?: string;
+  recipients: string[];
+  ownerId: string;
+  approverIds: string[];
+  runId?: string;
+  /** Whether a step waits for the decision. */
+  waits: boolean;
+  /** Why it needs a person. */
+  reason: string;
+  reasoning: Reasoning;
+  guardrails?: Guardrails;
+  context?: JsonObject;
+  needsEdit?: string;
+  expiresAt?: string;
+  /** For a held send: when it goes, unless someone stops it. */
+  releaseAt?: string;
+  /** Whether whoever asks may approve or reject it now. */
+  canDecide: boolean;
+  decidedBy?: string;
+  decidedAt?: string;
+  note?: string;
+  /** When the approved action succeeded, and what it gave. */
+  performedAt?: string;
+  result?: Json;
+  error?: { code: string; message: string };
+  createdAt: string;
+}
+
+export interface ProposalFilter {
+  status?: ProposalStatus;
+  runId?: string;
+  definitionId?: string;
+  /** Only those that the viewer owns or is named to approve. */
+  mine?: boolean;
+}
+
+export const listProposals = defineRequest<
+  PageRequest & Viewer & ProposalFilter & { offset?: number },
+  Page<Proposal>
+>('governance', 'proposal.list');
+
+export const readProposal = defineRequest<Viewer & { id: string }, Proposal>(
+  'governance',
+  'proposal.read',
+);
+
+export interface ProposalDecision extends Viewer, Pick<Intent, 'excluded'> {
+  id: string;
+  status: 'approved' | 'rejected';
+  note?: string;
+  /** Each replaces the argument of its name, and null removes it. `excluded` is for the result. */
+  edits?: JsonObject;
+  /** The same for each repeat of a request. */
+  requestKey?: string;
+}
+
+export const decideProposal = defineRequest<ProposalDecision, Proposal>(
+  'governance',
+  'proposal.decide',
+);
 
 export interface Gate {
   /** The question put to the approver. */

@@ -41,7 +41,7 @@ export function toPage<Row, Item>(
 /** One page of a query on a table with `createdAt` and `id`. Index them after what it filters on. */
 export async function readPage<Row extends ObjectLiteral & { id: string; createdAt: Date }, Item>(
   query: SelectQueryBuilder<Row>,
-  { limit, cursor }: Pick<PageRequest, 'limit' | 'cursor'>,
+  { limit, cursor, uncounted }: Pick<PageRequest, 'limit' | 'cursor'> & { uncounted?: boolean },
   view: (row: Row) => Item,
 ): Promise<Page<Item> | Refusal> {
   const { alias } = query;
@@ -58,7 +58,7 @@ export async function readPage<Row extends ObjectLiteral & { id: string; created
   query.orderBy(`${alias}.createdAt`, 'DESC').addOrderBy(`${alias}.id`, 'DESC');
   const [rows, count] = await Promise.all([
     query.limit(limit + 1).getMany(),
-    counting.getRawOne<{ total: number }>(),
+    uncounted ? undefined : counting.getRawOne<{ total: number }>(),
   ]);
   return toPage(rows, { limit, total: count?.total ?? 0 }, (row) => [row.createdAt, row.id], view);
 }

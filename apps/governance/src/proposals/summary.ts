@@ -1,0 +1,58 @@
+import { isJsonObject, type JsonObject, type Proposal, storableText } from '@playbus/contracts';
+import { recipientsOf } from '@playbus/policy';
+
+const MAX_SUMMARY = 300;
+
+function textsOf(args: unknown): Record<string, string | undefined> {
+  const entries = Object.entries(isJsonObject(args) ? args : {});
+  return Object.fromEntries(
+    entries.filter((entry): entry is [string, string] => typeof entry[1] === 'string'),
+  );
+}
+
+/** What an action changes, as the type of the event that it will make spells it. */
+export function targetOf(
+  verb: string,
+  args: unknown,
+): Pick<Proposal, 'targetType' | 'targetId' | 'changeType'> {
+  const { id, facetId, reference, kind } = textsOf(args);
+  const dot = verb.lastIndexOf('.');
+  const subject = verb.slice(0, dot);
+  const ofKind = subject === 'definition' && (kind === 'template' ? 'message_template' : kind);
+  return {
+    targetType: ofKind || subject,
+    targetId: (id ?? facetId ?? reference)?.slice(0, 200) ?? null,
+    changeType: verb.slice(dot + 1),
+  };
+}
+
+function describe(verb: string, args: unknown): string {
+  const { message, subject, title, method, url, profileSlug } = textsOf(args);
+  const to = recipientsOf(verb, args).join(', ');
+  switch (verb) {
+    case 'run.continue':
+      return message ?? 'Continue the run';
+    case 'email.send':
+      return `Email ${to}: ${subject}`;
+    case 'sms.send':
+      return `Text ${to}`;
+    case 'slack.send':
+      return `Post in ${to}`;
+    case 'http.request':
+      return `${method} ${url?.split('?')[0]}`;
+    case 'notification.create':
+      return `Notify: ${title}`;
+    case 'entity.create':
+      return `Create ${profileSlug} "${title}"`;
+  }
+  const { targetType, targetId, changeType } = targetOf(verb, args);
+  const name = targetId ?? textsOf((args as JsonObject | null)?.fields).name;
+  const words = `${changeType} ${targetType}`.replaceAll('_', ' ');
+  return `${words.charAt(0).toUpperCase()}${words.slice(1)}${name ? ` "${name}"` : ''}`;
+}
+
+/** One line for a list or a notice. */
+export function summarize(verb: string, args: unknown): string {
+  const line = describe(verb, args).replace(/\s+/g, ' ');
+  return line.length > MAX_SUMMARY ? `${storableText(line.slice(0, MAX_SUMMARY - 1))}…` : line;
+}

@@ -1,0 +1,61 @@
+import {
+  defineRequest,
+  defineVerb,
+  type InWorkspace,
+  type Page,
+  type PageRequest,
+} from '../request';
+import type { Tier } from './actions';
+
+export interface NewPolicyRule {
+  verb: string;
+  tier: Tier;
+  /** The playbook or automation that it is for. Without one, the whole workspace. */
+  definitionId: string | null;
+  /** Whether it is for actions that an agent is behind, or for all others. */
+  forAgents: boolean;
+  undoWindowMs: number | null;
+}
+
+export interface PolicyRule extends NewPolicyRule {
+  id: string;
+  workspaceId: string;
+  createdBy: string;
+  createdAt: string;
+}
+
+/** Replaces the rule with the same verb, definition and `forAgents`. */
+export const setPolicyRule = defineVerb<NewPolicyRule, PolicyRule>(
+  'governance',
+  'policy_rule.set',
+  'access',
+);
+
+export const removePolicyRule = defineVerb<{ id: string }, PolicyRule>(
+  'governance',
+  'policy_rule.remove',
+  'access',
+);
+
+export const listPolicyRules = defineRequest<PageRequest, Page<PolicyRule>>(
+  'governance',
+  'policy_rule.list',
+);
+
+/** How people have decided on one verb of one playbook or automation. */
+export interface ApprovalRecord {
+  definitionId: string;
+  definitionName: string | null;
+  verb: string;
+  /** Approved unchanged. */
+  approved: number;
+  edited: number;
+  rejected: number;
+  /** Advice for an admin. Nothing applies it. */
+  recommendation: { tier: Tier; reason: string } | null;
+}
+
+export const readApprovalHistory = defineRequest<InWorkspace, ApprovalRecord[]>(
+  'governance',
+  'approval_history.read',
+);
