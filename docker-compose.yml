@@ -52,6 +52,18 @@ services:
   notifications:
     <<: *service
     command: serve notifications --port 4780
+    environment:
+      <<: *settings
+      PLAYBUS_SMTP_URL: ${PLAYBUS_SMTP_URL:-}
+      PLAYBUS_MAIL_FROM: ${PLAYBUS_MAIL_FROM:-}
+      PLAYBUS_SLACK_TOKEN: ${PLAYBUS_SLACK_TOKEN:-}
+      PLAYBUS_SLACK_URL: ${PLAYBUS_SLACK_URL:-}
+      PLAYBUS_TWILIO_ACCOUNT_SID: ${PLAYBUS_TWILIO_ACCOUNT_SID:-}
+      PLAYBUS_TWILIO_AUTH_TOKEN: ${PLAYBUS_TWILIO_AUTH_TOKEN:-}
+      PLAYBUS_TWILIO_URL: ${PLAYBUS_TWILIO_URL:-}
+      PLAYBUS_SMS_FROM: ${PLAYBUS_SMS_FROM:-}
+      PLAYBUS_NOTICE_CHANNELS: ${PLAYBUS_NOTICE_CHANNELS:-}
+      PLAYBUS_PUBLIC_URL: ${PLAYBUS_PUBLIC_URL:-}
 
   governance:
     <<: *service

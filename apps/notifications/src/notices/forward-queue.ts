@@ -11,7 +11,7 @@ export type Claimed = Item & Pick<ForwardRow, 'id' | 'attempts'> & { digestId: s
 /** Few enough for one Slack message. */
 const MAX_DIGEST = 100;
 /** Room for finding the user, in Playbus and in Slack, and then for the send. */
-const LEASE = "interval '60 seconds'";
+const LEASE = "interval '40 seconds'";
 
 export function addresseesDue(database: DataSource): Promise<Addressee[]> {
   return database.query(

@@ -20,6 +20,8 @@ import { type Addressee, addresseesDue, claimDigest } from './forward-queue';
 /** Asks for no out-of-office reply (RFC 3834). */
 const HEADERS = { 'Auto-Submitted': 'auto-generated' };
 
+const FIND_USER_MS = 2000;
+
 /** Sends notices on by email and Slack. Those that come together share one message. */
 @Injectable()
 export class Forwarder implements OnApplicationBootstrap, OnModuleDestroy {
@@ -74,7 +76,10 @@ export class Forwarder implements OnApplicationBootstrap, OnModuleDestroy {
     items: Item[],
   ): Promise<unknown> {
     const { sending } = this.settings;
-    const user = await this.bus.ask(findUser, { workspaceId, user: userId });
+    const user = await this.bus
+      .ask(findUser, { workspaceId, user: userId }, FIND_USER_MS)
+      // Thrown, it would leave the digest to wait for the end of its lease.
+      .catch(({ message }: Error) => new Refusal('transient', 'unavailable', message));
     if (user instanceof Refusal) return user;
     // The operator has no address.
     if (user.email === null) return undefined;
