@@ -48,8 +48,7 @@ describe('problems', () => {
     [{ trigger: { type: 'schedule', cron: '0 6 * * *' } }, 'trigger.type'],
     [{ triggers: [{ type: 'manual' }, { type: 'data_change' }] }, 'triggers[1].type'],
     [{ activators: [{ on: 'created' }] }, 'activators'],
-    [{ guardrails: { max_steps: 5, risk_tier: 'auto' } }, 'guardrails.risk_tier'],
-    [{ scope: 'personal' }, 'scope'],
+    [{ scope: 'project' }, 'scope'],
     [{ stages: [{ ...stage, gate: { kind: 'human' } }] }, 'stages[0].gate'],
     [{ variables: { pin: { secure: true } } }, 'variables.pin.secure'],
   ])('names %j as unsupported', (fields, path) => {

@@ -15,6 +15,7 @@ import type { CompileContext } from '../compile/context';
 import type { Flow, FlowReference } from '../model';
 import { checkCombinations } from './checks/combinations';
 import { compileFlow } from './checks/flow';
+import { compileGuardrails } from './checks/guardrails';
 import { checkMessages } from './checks/messages';
 import { checkShape, isField } from './checks/shape';
 import { compileTriggers } from './checks/triggers';
@@ -76,7 +77,9 @@ export function checkDefinition(
   const declared = declaredNames(document);
   const context = { limits, constants, variables: declared, maxSteps: guardrails?.max_steps };
   const { flow, stepIds, problems = [], references = [] } = compileFlow(fields, context) ?? {};
+  const bounds = compileGuardrails(fields);
   const all = own.concat(
+    bounds.problems,
     checkCombinations(kind, document),
     checkInputs(inputs),
     triggers.some(({ type }) => type !== 'manual') ? checkUnattended(inputs) : [],
@@ -94,7 +97,7 @@ export function checkDefinition(
     malformed: hasErrors(all.filter(({ code }) => code !== 'unsupported')),
     identifiable: name !== undefined && fields.slug === document.slug,
     triggers,
-    references: [...subject, ...references],
+    references: [...subject, ...bounds.references, ...references],
     runnable: {
       name: name ?? '',
       flow,
@@ -102,6 +105,7 @@ export function checkDefinition(
       subjectKind,
       firstStage: stages?.[0]?.key,
       maxRecursion: guardrails?.max_recursion ?? limits.recursion,
+      guardrails: bounds.guardrails,
       inputs,
     },
   };

@@ -31,13 +31,8 @@ const UNSUPPORTED: { paths: string; values?: unknown[]; feature: string }[] = [
     feature: 'flow control on triggers',
   },
   { paths: '(subjectProfile.)?(activators|workers)', feature: 'workers' },
-  {
-    paths:
-      'guardrails.(risk_tier|rate_limit_per_user|rate_limit_per_recipient|allowed_recipients|' +
-      'exclude_recipients_in|undo_window|max_records_per_call)',
-    feature: 'guardrails other than max_steps and max_recursion',
-  },
-  { paths: 'scope|guardrails.scope', values: ['personal', 'project'], feature: 'this scope' },
+  { paths: 'guardrails.max_records_per_call', feature: 'this guardrail' },
+  { paths: 'scope|guardrails.scope', values: ['project'], feature: 'this scope' },
   { paths: 'stages.*.(gate|onFail)', feature: 'stage gates' },
   {
     paths: 'stages.*.(grants|tier|runner|requires|uses)',

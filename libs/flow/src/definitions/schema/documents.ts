@@ -1,6 +1,7 @@
 // The one shape of each kind of definition, in a request's body and in a file.
 import { DEFINITION_STATUSES, type DefinitionKind } from '@playbus/contracts';
 import { z } from 'zod';
+import { guardrails } from './guardrails';
 import { constantValues, param, variables } from './inputs';
 import { bindingFields, triggerFields } from './triggers';
 import { criterion, expectedOutput, metadata, stage, subjectProfile } from './work';
@@ -43,14 +44,8 @@ const runnable = {
   steps,
   variables,
   templates: z.record(z.string(), z.strictObject(message)),
-  scope: z.enum(['app_wide', 'session']),
-  guardrails: z
-    .strictObject({
-      max_steps: z.int().min(1).describe('The most actions in one run.'),
-      max_recursion: z.int().min(1).describe('The most runs in a row, each set off by the last.'),
-      scope: z.literal('app_wide'),
-    })
-    .partial(),
+  scope: z.enum(['app_wide', 'personal', 'session']),
+  guardrails,
 };
 
 const automation = z.strictObject({ ...runnable, flow: graph, ...bindingFields }).partial();
