@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { stringifyJson } from '@playbus/contracts';
 import type { Api } from './api';
 import { eventually } from './eventually';
 
@@ -76,6 +77,25 @@ export function endedRuns(api: Api, automationId: string, count: number): Promis
       throw new Error(`${finished} of ${runs.length} runs have ended.`);
     return Promise.all(runs.toReversed().map(({ id }: Body) => ok(api.get(`/runs/${id}`))));
   });
+}
+
+/** Saves a playbook of these steps, or its next version, and gives its id. */
+export async function applySteps(api: Api, steps: Data[], rest: Data = {}): Promise<string> {
+  const source = stringifyJson({ name: randomUUID(), steps, ...rest });
+  const { results, problems } = await ok(api.post('/apply', { source }));
+  if (results[0]?.status !== 'active') throw new Error(stringifyJson(problems));
+  return results[0].id;
+}
+
+/** Starts a playbook, and gives the run's id. */
+export async function launch(api: Api, playbookId: string, body: Data = {}): Promise<string> {
+  return (await ok(api.post(`/playbooks/${playbookId}/run`, body))).run.id;
+}
+
+/** Starts a graph as a manual automation, and gives the run's id. */
+export async function trigger(api: Api, flow: Data, payload: Data = {}): Promise<string> {
+  const { id } = await automate(api, flow);
+  return (await ok(api.post(`/automations/${id}/trigger`, { payload }))).runId;
 }
 
 export function stepOf(run: Body, nodeId: string): Body {

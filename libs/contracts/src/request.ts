@@ -62,6 +62,8 @@ export interface Action<Args> extends Origin {
     definitionId: string;
     /** How often a person has retried the run. */
     retries: number;
+    /** The event that started the run. */
+    eventId?: string;
   };
 }
 

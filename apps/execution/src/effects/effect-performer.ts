@@ -42,6 +42,7 @@ export class EffectPerformer {
       key: effect.step,
       definitionId: run.header.target.id,
       retries: run.header.retries ?? 0,
+      eventId: run.header.eventId,
     };
     const action = {
       workspaceId,

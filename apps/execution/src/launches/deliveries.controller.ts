@@ -65,6 +65,7 @@ export class DeliveriesController {
         guardrails: userId ? { scope: 'personal' } : undefined,
       },
       trigger: eventTrigger(payload),
+      triggeredAt: Date.parse(payload.timestamp as string),
     };
     if (stoppedBy) return this.starter.refuse(launch, { status: 'skipped', message: stoppedBy });
     const fail = ({ message }: Refusal): Promise<unknown> =>

@@ -6,6 +6,7 @@ import {
   type Entity,
   findEntity,
   invalidField,
+  type JsonObject,
   type Launched,
   type PlaybookLaunch,
   Refusal,
@@ -54,7 +55,7 @@ export class LaunchesController {
     const prepared = await this.launcher.prepare(action, 'playbook', playbook);
     if (prepared instanceof Refusal) return prepared;
     const { runnable } = prepared;
-    const variables = bindParams(runnable, params);
+    const variables = bindParams(runnable, withoutSubject(params, runnable));
     if (variables instanceof Refusal) return variables;
     const subject = await this.findSubject(action, runnable);
     if (subject instanceof Refusal) return subject;
@@ -99,4 +100,11 @@ export class LaunchesController {
       status: 'active',
     });
   }
+}
+
+/** Synap names the subject among the params. It is one only where the playbook declares it. */
+function withoutSubject(params: JsonObject, { inputs }: Runnable): JsonObject {
+  const isSubject = (key: string): boolean =>
+    (key === 'entityId' || key === 'subjectId') && !inputs.some(({ name }) => name === key);
+  return Object.fromEntries(Object.entries(params).filter(([key]) => !isSubject(key)));
 }

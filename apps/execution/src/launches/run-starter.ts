@@ -15,6 +15,7 @@ export interface Launch extends RunRef {
     'target' | 'actor' | 'chain' | 'eventId' | 'subjectId' | 'parent' | 'guardrails'
   >;
   trigger: JsonObject;
+  triggeredAt?: number;
   variables?: JsonObject;
   selectedIds?: string[];
   goal?: string;
@@ -40,6 +41,7 @@ export class RunStarter {
     const { flow } = runnable;
     const start: RunStart = {
       trigger: launch.trigger,
+      triggeredAt: launch.triggeredAt,
       variables: launch.variables,
       context: {
         user_id: actor.startedBy ?? actor.userId ?? null,

@@ -1,4 +1,10 @@
-import type { EventWait, Json, JsonObject, LoggedEvent } from '@playbus/contracts';
+import {
+  eventId,
+  type EventWait,
+  type Json,
+  type JsonObject,
+  type LoggedEvent,
+} from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import {
   type ClosedFilter,
@@ -18,6 +24,8 @@ export interface Wait extends EventWait {
   step: string;
   /** How often the run had been retried. */
   retries: number;
+  /** The event that started the run, which cannot also be the one that it waits for. */
+  startedBy?: string;
 }
 
 /**
@@ -81,6 +89,7 @@ export function compileWait(wait: Wait): (event: LoggedEvent) => boolean {
   const until = wait.until ? Date.parse(wait.until) : Infinity;
   return (event) => {
     const time = Date.parse(event.time);
+    if (eventId(event) === wait.startedBy) return false;
     return time >= since && time <= until && (!passes || passes(recordOf(event)));
   };
 }

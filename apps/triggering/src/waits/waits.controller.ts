@@ -30,6 +30,7 @@ export class WaitsController {
       runId: cause.runId,
       step: step.key,
       retries,
+      startedBy: step.eventId,
     });
     return null;
   }
