@@ -47,7 +47,8 @@ export function compileFields(
     renders.push([name, field.compile(written.value, reader)]);
   }
   if (secrets.size > 0) {
-    compiled.resolve = (place) => markSecrets([...secrets], (markers) => resolve(place, markers));
+    compiled.resolve = (place): JsonObject =>
+      markSecrets([...secrets], (markers) => resolve(place, markers));
   }
   return compiled;
 }
@@ -71,8 +72,9 @@ function readerFor(
         );
       }
       const secret = reference.path[1] as string;
+      if (!secrets?.has(secret))
+        findings.references.push({ kind: 'secret', name: secret, path: formatPath(where) });
       secrets?.add(secret);
-      findings.references.push({ kind: 'secret', name: secret, path: formatPath(where) });
       return reference.path;
     });
   };
