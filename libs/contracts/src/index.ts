@@ -18,6 +18,7 @@ export * from './messages/relations';
 export * from './messages/runs';
 export * from './messages/secrets';
 export * from './messages/triggering';
+export * from './messages/triggers';
 export * from './messages/webhooks';
 export * from './problem';
 export * from './refusal';

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../json';
 import { type ById, defineRequest, type InWorkspace } from '../request';
+import type { TriggerOptions } from './triggers';
 
 export type RunnableKind = 'automation' | 'playbook';
 
@@ -16,7 +17,7 @@ export interface Target {
   ownerId: string;
 }
 
-export interface ActiveTrigger {
+export interface ActiveTrigger extends TriggerOptions {
   /** Survives edits, so that an event fires it once whatever the version. */
   id: string;
   eventPattern: string;
