@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { notifyUser, postChannelMessage } from '@playbus/contracts';
-import { newUser, succeed } from './entities-setup';
+import { create, newUser, runSteps, succeed } from './entities-setup';
 import { type Api, eventually, type MockServer, startMockServer } from './harness';
 import { type MailServer, startMailServer } from './harness/smtp-server';
 import { type Neighbour, startBesidePlaybus, type Workspace } from './notifications-setup';
@@ -57,7 +57,9 @@ it('tells each approver once, by inbox, email and Slack', async () => {
     ['ada', 'bo', 'cy'].map((name) => newUser(space.api, name)),
   );
   const id = randomUUID();
-  for (const _repeat of [1, 2]) await propose(id, 'Grind\r\n<!channel> rye', [ada!.id, bo!.id]);
+  const tell = () => propose(id, 'Grind\r\n<!channel> rye', [ada!.id, bo!.id]);
+  await tell();
+  await tell();
   await drained('log.outbox');
   await drained('notifications.forwards');
   const title = 'Approval needed: Grind <!channel> rye';
@@ -119,6 +121,42 @@ it('tells an owner of failures once, and again for a new version or after a day'
     title: 'Runs of "Sift" are failing',
     body: expect.stringContaining('Sieve torn'),
   });
+});
+
+it("mails an agent's proposal to its user, and no link in the mail decides it", async () => {
+  const ivy = await newUser(space.api, 'ivy');
+  const scopes = ['hub-protocol.write'];
+  const { key } = await succeed(space.api.post('/keys', { kind: 'agent', userId: ivy.id, scopes }));
+  const { id } = await create(ivy.api);
+  const { proposalId } = (await space.api.withKey(key).delete(`/entities/${id}`)).body;
+  const { text = '' } = await eventually(() => mail.to('ivy@example.com')[0] ?? false);
+  const paths = text.match(/(?<=https:\/\/playbus\.mill\.test)\S+/g) ?? [];
+  expect(paths).toHaveLength(1);
+  for (const path of paths) {
+    expect((await ivy.api.raw('HEAD', path)).status).toBe(200);
+    expect(await succeed(ivy.api.get(path))).toMatchObject({ id: proposalId, status: 'pending' });
+  }
+  await succeed(ivy.api.post(`/proposals/${proposalId}/reject`));
+  expect((await succeed(ivy.api.get('/activity?limit=2'))).activity).toMatchObject([
+    { text: 'ivy rejected a proposal of entity.delete.' },
+    { text: 'An agent of ivy asked for approval of entity.delete.' },
+  ]);
+});
+
+it('tells the owner of a run that fails, and shows it in the feed', async () => {
+  const jo = await newUser(space.api, 'jo');
+  const config = { userId: 'nobody', body: 'Hello' };
+  const run = await runSteps(jo.api, [
+    { type: 'output', data: { outputType: 'notification', config } },
+  ]);
+  await drained('log.outbox');
+  expect(await inbox(jo)).toMatchObject([
+    { runId: run.id, body: expect.stringContaining('nobody') },
+  ]);
+  expect((await succeed(jo.api.get('/activity'))).activity).toMatchObject([
+    { runId: run.id, text: expect.stringMatching(/^A run of ".+" failed: .*nobody/) },
+    { text: expect.stringMatching(/^jo created the automation/) },
+  ]);
 });
 
 it("marks all of the caller's notifications read, and nobody else's", async () => {

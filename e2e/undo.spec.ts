@@ -16,7 +16,7 @@ import {
   updateEntity,
   updateFacet,
 } from '@playbus/contracts';
-import { create, eventsAbout, nextMoment, succeed } from './entities-setup';
+import { create, eventsAbout, nextMoment, runSteps, succeed } from './entities-setup';
 import { type Neighbour, startBesidePlaybus, type Workspace } from './notifications-setup';
 
 let beside: Neighbour;
@@ -65,6 +65,15 @@ describe('undoing', () => {
       'entity.create.completed',
       'entity.delete.completed',
     ]);
+  });
+
+  it("a step's task works through the API", async () => {
+    const run = await runSteps(space.api, [{ type: 'create_task', data: { title: 'Bail out' } }]);
+    const tasks = async () => (await succeed(space.api.get('/entities?profileSlug=task'))).total;
+    expect(await tasks()).toBe(1);
+    const { actions } = await succeed(space.api.get(`/actions?runId=${run.id}`));
+    await succeed(space.api.post(`/actions/${actions[0].id}/undo`));
+    expect(await tasks()).toBe(0);
   });
 
   it('a create waits until later work on the entity is undone', async () => {

@@ -3,6 +3,8 @@ import { normalizeRecipient } from '@playbus/policy';
 
 const LISTING_FIELD = /^\s*(e-?mail|phone)\s*$/i;
 const NUMBER = /^\+?\d+$/;
+/** Neither a number nor an address, and slow to tell from one. */
+const ENDLESS_NUMBER = /^[^@\p{L}]{200}/u;
 /** A shorter number is taken as a short code, which no country code precedes. */
 const SHORTEST_NATIONAL = 7;
 
@@ -11,6 +13,7 @@ function normalized(text: string): string[] {
   const parts = text.includes('@') ? text.split(/[\r\n]+/) : text.split(/[,;\r\n]+/);
   return parts
     .map((part) => (part.includes('@') ? part : plainNumber(part)))
+    .filter((part) => !ENDLESS_NUMBER.test(part.trim()))
     .flatMap((part) => normalizeRecipient(part).split(', '))
     .filter(Boolean)
     .map((one) => (NUMBER.test(one) ? one.replace(/^0+/, '') : one));

@@ -23,7 +23,7 @@ export function proposalNotice({ proposalId, summary }: ProposalNotice['notice']
   return {
     title: title(`Approval needed: ${summary}`),
     body: `${shorten(summary, MAX_BODY)}\n\nTo approve: playbus inbox approve ${proposalId}`,
-    link: `/proposals/${proposalId}`,
+    link: `/api/hub/proposals/${proposalId}`,
   };
 }
 
@@ -36,7 +36,7 @@ export function failureNotice({ runId, name, version, error }: Failure): NewNoti
       `A run of version ${version} failed: ${shorten(error, MAX_BODY)}\n\n` +
       `To look into it: playbus run show ${runId}\n` +
       'Further failures of this version are not reported for 24 hours.',
-    link: `/runs/${runId}`,
+    link: `/api/hub/runs/${runId}`,
   };
 }
 
