@@ -1,3 +1,4 @@
+export { checkSchedule, describeCron, firesAfter, nextFires } from './cron';
 export { checkEventTrigger, type EventTrigger, explainMismatch } from './event-trigger';
 export { checkEventType } from './event-type';
 export type { MatchedEvent } from './filter-tests';
