@@ -1,5 +1,5 @@
 import { expectRefusal, newUser, newWorkspace, runSteps, succeed } from './entities-setup';
-import { type Api, type Playbus, startPlaybus } from './harness';
+import { type Api, eventually, type Playbus, startPlaybus } from './harness';
 
 let playbus: Playbus;
 let admin: Api;
@@ -45,7 +45,9 @@ describe('a notification', () => {
     expect(await inbox(ines)).toHaveLength(3);
     const run = await runOutput('notification', { userId: 'nobody', body: 'Tide' });
     expect(run).toMatchObject({ status: 'failed', error: expect.stringContaining('nobody') });
-    expect(await inbox(otto)).toEqual([]);
+    await eventually(async () =>
+      expect(await inbox(otto)).toMatchObject([{ title: expect.stringContaining('are failing') }]),
+    );
   });
 
   it('is marked read once, and only by its user', async () => {
