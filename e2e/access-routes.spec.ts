@@ -76,8 +76,6 @@ const run = async () => (await launch()).run.id;
 const session = async () => (await launch()).session.id;
 const event = async () => (await created('/events', { type: 'door.opened' })).events[0].id;
 const key = () => idOf('/keys', { kind: 'service', scopes: READ });
-const secret = async () =>
-  (await created('/secrets', { name: randomUUID(), value: 'marzipan', hosts: ['a.example'] })).name;
 const deadLetter = () => plantDeadLetter(operator, servers.databaseUrl);
 const user = (handle: string = `u${randomUUID()}`, role: Role = 'member') =>
   idOf('/users', { handle, email: `${handle}@example.com`, role });
@@ -90,6 +88,12 @@ async function notification(): Promise<string> {
 
 const secret = async () =>
   (await created('/secrets', { name: 'token', value: randomUUID(), hosts: [receiver.host] })).name;
+const proposal = async () => {
+  const data = { profileSlug: 'note', title: 'Note' };
+  const filing = { targetType: 'entity', proposalType: 'create', data };
+  return (await created('/proposals', filing, await caller('member', WRITE))).id;
+};
+const rule = () => idOf('/policy/rules', { verb: 'sms.send', tier: 'auto' });
 const webhook = () => idOf('/webhooks', { url: receiver.url, eventTypes: ['bell.rang'] });
 
 async function delivery(): Promise<string[]> {
@@ -141,10 +145,23 @@ const RULES: Record<string, Rule> = {
   'GET /keys': manages(),
   'POST /keys': manages(),
   'DELETE /keys/{id}': manages(key),
-  'GET /secrets': manages(),
-  'POST /secrets': manages(),
-  'DELETE /secrets/{name}': manages(secret),
   'GET /actions': reads(),
+  'GET /actions/export': reads(),
+  'GET /actions/{id}': reads(proposal),
+  'POST /actions/{id}/undo': writes(proposal),
+
+  'POST /proposals': writes(),
+  'GET /proposals': reads(),
+  'GET /proposals/{id}': reads(proposal),
+  'POST /proposals/{id}/approve': writes(proposal),
+  'POST /proposals/{id}/reject': writes(proposal),
+  'POST /proposals/{id}/revert': writes(proposal),
+  'POST /proposals/approve': writes(),
+  'POST /proposals/reject': writes(),
+  'GET /policy/rules': manages(),
+  'POST /policy/rules': manages(),
+  'DELETE /policy/rules/{id}': manages(rule),
+  'GET /policy/history': { scopes: READ, role: 'developer' },
 
   'POST /events': { scopes: ['events.publish', ...WRITE], role: 'member' },
   'GET /events': reads(),

@@ -61,7 +61,7 @@ export class Api {
     const prefix = OUTSIDE_THE_HUB.test(path) ? '' : '/api/hub';
     const response = await fetch(`${this.url()}${prefix}${path}`, { method, headers, body });
     const text = await response.text();
-    const isJson = text !== '' && response.headers.get('content-type')?.includes('json');
+    const isJson = text !== '' && /\bjson/.test(response.headers.get('content-type') ?? '');
     const { status } = response;
     return { status, body: isJson ? parseJson(text) : undefined, text, headers: response.headers };
   }

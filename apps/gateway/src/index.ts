@@ -28,6 +28,7 @@ import { ActivityController } from './notifications/activity.controller';
 import { ChannelsController } from './notifications/channels.controller';
 import { NotificationsController } from './notifications/notifications.controller';
 import { PolicyController } from './policy/policy.controller';
+import { FilingController } from './proposals/filing.controller';
 import { ProposalsController } from './proposals/proposals.controller';
 import { Reviews } from './proposals/reviews';
 import { LaunchController } from './runs/launch.controller';
@@ -65,6 +66,7 @@ export function start(
         DeadLettersController,
         ActionsController,
         ProposalsController,
+        FilingController,
         PolicyController,
         WorkspacesController,
         UsersController,

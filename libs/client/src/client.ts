@@ -2,6 +2,8 @@ import type {
   ActionFilter,
   ApiKey,
   Applied,
+  ApprovalRecord,
+  BulkDecisions,
   DeadLetter,
   Definition,
   DefinitionStatus,
@@ -13,7 +15,11 @@ import type {
   NewUser,
   Page,
   PlaybookLaunch,
+  PolicyRule,
+  Proposal,
+  ProposalStatus,
   RetriedRuns,
+  ReviewedProposal,
   Role,
   Run,
   RunFilter,
@@ -21,6 +27,7 @@ import type {
   RunSummary,
   Secret,
   SourceFile,
+  Tier,
   TriggerDecision,
   User,
   Workspace,
@@ -48,6 +55,23 @@ interface EventFilter {
   subjectId?: string;
   since?: string;
   until?: string;
+}
+
+interface ProposalFilter {
+  /** Defaults to `pending`. */
+  status?: ProposalStatus | 'all';
+  runId?: string;
+  playbookId?: string;
+  mine?: boolean;
+}
+
+interface RuleWish {
+  verb: string;
+  tier: Tier;
+  playbook?: string;
+  automation?: string;
+  forAgents?: boolean;
+  undoWindowSeconds?: number;
 }
 
 interface PlaybookStart {
@@ -108,7 +132,30 @@ export class PlaybusClient extends Transport {
   };
 
   readonly actions = {
-    list: this.lister<LoggedAction, Omit<ActionFilter, 'userId'>>('actions'),
+    list: this.lister<LoggedAction, Omit<ActionFilter, 'definitionId'> & { playbookId?: string }>(
+      'actions',
+    ),
+    undo: (id: string): Promise<LoggedAction & { conflicts: string[] }> =>
+      this.post(route`/actions/${id}/undo`),
+  };
+
+  readonly proposals = {
+    list: this.lister<ReviewedProposal, ProposalFilter>('proposals'),
+    get: (id: string): Promise<ReviewedProposal> => this.request('GET', route`/proposals/${id}`),
+    /** Each of `args` replaces the argument of its name, and null removes it. */
+    approve: (id: string, decision?: { note?: string; args?: JsonObject }): Promise<Proposal> =>
+      this.post(route`/proposals/${id}/approve`, decision),
+    reject: (id: string, decision?: { note?: string }): Promise<Proposal> =>
+      this.post(route`/proposals/${id}/reject`, decision),
+    decideAll: (how: 'approve' | 'reject', ids: string[], note?: string): Promise<BulkDecisions> =>
+      this.post(`/proposals/${how}`, { ids, note }),
+  };
+
+  readonly policy = {
+    list: this.lister<PolicyRule>('rules', '/policy/rules'),
+    set: (rule: RuleWish): Promise<PolicyRule> => this.post('/policy/rules', rule),
+    remove: (id: string): Promise<PolicyRule> => this.request('DELETE', route`/policy/rules/${id}`),
+    history: (): Promise<{ history: ApprovalRecord[] }> => this.request('GET', '/policy/history'),
   };
 
   readonly workspaces = {

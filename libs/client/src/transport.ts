@@ -7,6 +7,7 @@ import {
   stringifyJson,
 } from '@playbus/contracts';
 import { PlaybusError } from './playbus-error';
+import { Proposed } from './proposed';
 
 export interface Connection {
   /** Where the gateway listens, without `/api/hub`. */
@@ -72,6 +73,9 @@ export class Transport {
 
   private read({ ok, status }: Response, text: string): Json {
     const answer = parseOrNothing(text);
+    if (status === 202 && isJsonObject(answer) && answer.status === 'proposed') {
+      throw new Proposed(answer as Proposed['answer']);
+    }
     if (ok && answer !== undefined) return answer;
     if (
       isJsonObject(answer) &&

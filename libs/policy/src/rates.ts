@@ -37,7 +37,7 @@ export function countsAs(
 ): Counted['kind'] | undefined {
   if (ruling.decision === 'deny') return undefined;
   const asksPerson = ruling.decision === 'propose' && ruling.holdMs === undefined;
-  if (asksPerson && (risk === 'send' || (proposal?.always && !proposal.waits))) return 'draft';
+  if (asksPerson && (risk === 'send' || (risk === 'notify' && proposal?.always))) return 'draft';
   if (!guardrails?.ratePerUser && !guardrails?.ratePerRecipient) return undefined;
   if (risk === 'send') return 'send';
   return verb === notifyUser.name ? 'notification' : undefined;

@@ -2,6 +2,7 @@ import {
   type Intent,
   type NewPolicyRule,
   notifyUser,
+  postChannelMessage,
   type Risk,
   type Tier,
   TIERS,
@@ -35,7 +36,11 @@ function changesRecords({ owner, risk }: Tiered): boolean {
 
 /** Whether the verb's owner can append its inverse. */
 export function isReversible(action: Tiered): boolean {
-  return changesRecords(action) || action.verb === notifyUser.name;
+  return (
+    changesRecords(action) ||
+    action.verb === notifyUser.name ||
+    action.verb === postChannelMessage.name
+  );
 }
 
 function defaultTier(action: Tiered): Tier {

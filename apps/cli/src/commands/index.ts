@@ -9,6 +9,8 @@ import { addPlaybookCommands } from './definitions/playbook';
 import { addDeadLetterCommands } from './events/dead-letters';
 import { addEventCommands } from './events/events';
 import { addExportCommand } from './export';
+import { addInboxCommands } from './governance/inbox';
+import { addPolicyCommands } from './governance/policy';
 import { addRunCommands } from './runs/run';
 import { addValidateCommand } from './validate';
 
@@ -20,6 +22,8 @@ export function addCommands(program: Command): void {
   addAutomationCommands(program);
   addPlaybookCommands(program);
   addRunCommands(program);
+  addInboxCommands(program);
+  addPolicyCommands(program);
   addEventCommands(program);
   addDeadLetterCommands(program);
   addWorkspaceCommands(program);

@@ -1,7 +1,7 @@
-import type { PlaybusClient } from '@playbus/client';
+import { type PlaybusClient, Proposed } from '@playbus/client';
 import type { Command } from 'commander';
 import { reportFailure } from '../output/failure';
-import { printJson } from '../output/print';
+import { print, printJson } from '../output/print';
 import { connect, type ConnectionOptions } from './connection';
 
 export interface Invocation<Options = unknown> {
@@ -31,7 +31,8 @@ export function serverCommand<Options, Arguments extends unknown[]>(
           ...(command.processedArgs as Arguments),
         );
       } catch (error) {
-        reportFailure(error, options.json);
+        if (error instanceof Proposed) answer(error.answer, () => print(error.message));
+        else reportFailure(error, options.json);
       }
     });
 }

@@ -8,6 +8,7 @@ import {
   reportOutcome,
   type RequestType,
   type Verb,
+  type Verdict,
 } from '@playbus/contracts';
 import { GovernanceClient } from '@playbus/service';
 import { Proposed } from '../proposals/proposed';
@@ -45,41 +46,48 @@ export class Services {
   ): Promise<Result> {
     const { workspaceId, actor, requestKey: key = randomUUID() } = caller;
     if (precheck && actor.agentId) unlessRefused(await precheck());
-    const summary = isJsonObject(logged) ? logged.reasoning : undefined;
-    const reasoning = typeof summary === 'string' ? { summary } : undefined;
-    const { failedBefore } = await this.authorize({ ...caller, requestKey: key }, verb, {
-      args: logged,
-      reasoning,
-    });
+    const why = isJsonObject(logged) ? logged.reasoning : undefined;
+    const verdict = await this.authorize(caller, key, verb, { args: logged }, why);
+    if (verdict.decision === 'propose') throw new Proposed(verdict.proposalId);
+    // A repeat of a request that has since been approved: execution performs it.
+    if (verdict.approval) throw new Proposed(verdict.approval.proposalId);
     const answer = await this.bus.ask(verb, { workspaceId, actor, key, args });
     if (answer instanceof Refusal) {
       const error = { code: answer.code, message: answer.message };
       await this.bus.ask(reportOutcome, { workspaceId, key, error });
-    } else if (failedBefore) await this.bus.ask(reportOutcome, { workspaceId, key });
+    } else if (verdict.failedBefore) await this.bus.ask(reportOutcome, { workspaceId, key });
     return unlessRefused(answer);
   }
 
-  /** Returns only if the action may be performed here and now. */
-  async authorize(
-    { workspaceId, actor, requestKey: key = randomUUID() }: Caller,
-    { name: verb, owner, risk }: Verb<never, unknown>,
-    wish: Pick<Intent, 'args' | 'reasoning' | 'proposal'>,
-  ): Promise<{ failedBefore?: boolean }> {
-    const verdict = await this.governance.ask({
-      workspaceId,
-      actor,
+  /** Files an action as a proposal, whatever its tier, and gives the proposal's id. */
+  async propose(
+    caller: Caller,
+    verb: Verb<never, unknown>,
+    args: unknown,
+    why?: string,
+  ): Promise<string> {
+    const key = caller.requestKey ?? randomUUID();
+    await this.authorize(
+      caller,
       key,
       verb,
-      owner,
-      risk,
-      ...wish,
-    });
-    if (verdict.decision === 'deny') {
-      throw new Refused(new Refusal('forbidden', verdict.code, verdict.reason));
-    }
-    if (verdict.decision === 'propose') throw new Proposed(verdict.proposalId);
-    // A repeat of a request that has since been approved: execution performs it.
-    if (verdict.approval) throw new Proposed(verdict.approval.proposalId);
-    return verdict;
+      { args, proposal: { always: true, waits: false } },
+      why,
+    );
+    return key;
+  }
+
+  private async authorize(
+    { workspaceId, actor }: Caller,
+    key: string,
+    { name: verb, owner, risk }: Verb<never, unknown>,
+    wish: Pick<Intent, 'args' | 'proposal'>,
+    why: unknown,
+  ): Promise<Exclude<Verdict, { decision: 'deny' }>> {
+    const reasoning = typeof why === 'string' ? { summary: why } : undefined;
+    const intent = { workspaceId, actor, key, verb, owner, risk, reasoning, ...wish };
+    const verdict = await this.governance.ask(intent);
+    if (verdict.decision !== 'deny') return verdict;
+    throw new Refused(new Refusal('forbidden', verdict.code, verdict.reason));
   }
 }

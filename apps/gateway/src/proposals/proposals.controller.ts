@@ -1,11 +1,13 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import {
+  type BulkDecisions,
   listProposals,
   type Proposal,
   type ProposalDecision,
   readProposal,
   Refusal,
+  type ReviewedProposal,
 } from '@playbus/contracts';
 import { checkPerson } from '@playbus/policy';
 import { undo } from '../actions/undo';
@@ -14,12 +16,7 @@ import { unlessRefused } from '../edge/errors';
 import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
 import { ApproveDto, BulkDto, ProposalListQuery, RejectDto } from './proposal.dto';
-import { type ProposalView, Reviews } from './reviews';
-
-interface BulkAnswer {
-  /** In the order of `ids`. One that was refused has `error` and `code` in place of `status`. */
-  results: ({ id: string } & ({ status: string } | { error: string; code: string }))[];
-}
+import { Reviews } from './reviews';
 
 @Controller('proposals')
 @ApiTags('Proposals')
@@ -33,7 +30,7 @@ export class ProposalsController {
   async list(
     @Who() { workspaceId, actor }: Caller,
     @Query() query: ProposalListQuery,
-  ): Promise<Listing<'proposals', ProposalView> & { hasMore: boolean }> {
+  ): Promise<Listing<'proposals', ReviewedProposal> & { hasMore: boolean }> {
     const { status = 'pending', runId, playbookId, mine, view, offset, page } = query;
     const found = await this.services.ask(listProposals, {
       workspaceId,
@@ -56,7 +53,7 @@ export class ProposalsController {
   async read(
     @Who() { workspaceId, actor }: Caller,
     @Param('id') id: string,
-  ): Promise<ProposalView> {
+  ): Promise<ReviewedProposal> {
     return this.reviews.show(await this.services.ask(readProposal, { workspaceId, actor, id }));
   }
 
@@ -89,12 +86,12 @@ export class ProposalsController {
   }
 
   @Route('POST', 'approve', 'Approve several proposals, each on its own')
-  approveAll(@Who() caller: Caller, @Body() body: BulkDto): Promise<BulkAnswer> {
+  approveAll(@Who() caller: Caller, @Body() body: BulkDto): Promise<BulkDecisions> {
     return this.decideAll(caller, 'approved', body);
   }
 
   @Route('POST', 'reject', 'Reject several proposals, each on its own')
-  rejectAll(@Who() caller: Caller, @Body() body: BulkDto): Promise<BulkAnswer> {
+  rejectAll(@Who() caller: Caller, @Body() body: BulkDto): Promise<BulkDecisions> {
     return this.decideAll(caller, 'rejected', body);
   }
 
@@ -102,7 +99,7 @@ export class ProposalsController {
     caller: Caller,
     status: ProposalDecision['status'],
     { ids, reason, note = reason }: BulkDto,
-  ): Promise<BulkAnswer> {
+  ): Promise<BulkDecisions> {
     unlessRefused(checkPerson(caller.actor, 'decide a proposal'));
     const results = [...new Set(ids)].map(async (id) => {
       const decided = await this.reviews.decide(caller, { id, status, note });

@@ -4,8 +4,6 @@ import { Bus } from '@playbus/bus';
 import {
   decideProposal,
   deleteEntity,
-  type Difference,
-  type Entity,
   type EntityChange,
   findEntity,
   findExcluded,
@@ -15,6 +13,7 @@ import {
   type ProposalDecision,
   readProposal,
   Refusal,
+  type ReviewedProposal,
   updateEntity,
 } from '@playbus/contracts';
 import { applyEdits, goesOutside, recipientsOf } from '@playbus/policy';
@@ -24,18 +23,12 @@ import { differenceOf } from './difference';
 /** How long an approval waits for its action. Past that, it answers without `performedAt`. */
 const OUTCOME_WAIT_MS = 10_000;
 
-export interface ProposalView extends Proposal {
-  /** While it is pending: the entity that it would change or delete, and what it would change. */
-  entity?: Entity;
-  difference?: Difference[];
-}
-
 /** Governance calls nobody, so what a review needs of other services is fetched here. */
 @Injectable()
 export class Reviews {
   constructor(private readonly bus: Bus) {}
 
-  async show(proposal: Proposal): Promise<ProposalView> {
+  async show(proposal: Proposal): Promise<ReviewedProposal> {
     const { workspaceId, status, risk, action } = proposal;
     const shown = (risk === 'gate' && ((action.args as JsonObject).next as JsonObject)) || action;
     const isUpdate = shown.verb === updateEntity.name;

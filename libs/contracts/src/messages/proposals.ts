@@ -8,6 +8,8 @@ import {
   type Risk,
 } from '../request';
 import type { Approval, Guardrails, Intent, Reasoning, Viewer } from './actions';
+import type { Difference } from './authoring';
+import type { Entity } from './entities';
 
 export const PROPOSAL_STATUSES = [
   'pending',
@@ -62,6 +64,18 @@ export interface Proposal extends Pick<Intent, 'workspaceId' | 'actor' | 'step'>
   result?: Json;
   error?: { code: string; message: string };
   createdAt: string;
+}
+
+/** A proposal as the API shows it. */
+export interface ReviewedProposal extends Proposal {
+  /** While it is pending: the entity that it would change or delete, and what it would change. */
+  entity?: Entity;
+  difference?: Difference[];
+}
+
+/** In the order asked. One that was refused has `error` and `code` in place of `status`. */
+export interface BulkDecisions {
+  results: { id: string; status?: ProposalStatus; error?: string; code?: string }[];
 }
 
 export interface ProposalFilter {
