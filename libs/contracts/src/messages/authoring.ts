@@ -9,6 +9,7 @@ import {
   type PageRequest,
 } from '../request';
 import type { DefinitionStatus } from './definitions';
+import type { TriggerOptions } from './triggers';
 
 /** Each kind may name those before it. */
 export const DEFINITION_KINDS = ['constants', 'template', 'playbook', 'automation'] as const;
@@ -16,8 +17,19 @@ export type DefinitionKind = (typeof DEFINITION_KINDS)[number];
 
 /** Every spelling of a trigger comes to one of these. */
 export type Trigger =
-  | { type: 'event'; eventPattern: string; filters?: JsonObject }
+  | AutomaticTrigger
   | { type: 'manual'; buttonLabel?: string; surfaces?: string[] };
+
+/** `type` is for people: matching and the clock go by the rest. */
+export interface AutomaticTrigger extends TriggerOptions {
+  type: 'event' | 'schedule' | 'data_change' | 'webhook';
+  /** Empty for a schedule. */
+  eventPattern: string;
+  filters?: JsonObject;
+  /** A schedule in words, and its next instants. Only a read of one definition has them. */
+  summary?: string;
+  nextFires?: string[];
+}
 
 /** What Playbus adds to a document. */
 export interface DefinitionFacts {

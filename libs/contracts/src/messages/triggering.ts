@@ -2,6 +2,7 @@ import type { Cause } from '../actor';
 import type { JsonObject } from '../json';
 import { type ById, defineRequest, type InWorkspace } from '../request';
 import type { Target } from './definitions';
+import type { Worker } from './triggers';
 
 export const RUN_REQUESTED = 'playbus.fire.recorded';
 
@@ -15,6 +16,12 @@ export interface RunRequest {
   chain: Omit<Cause, 'runId'>;
   /** For a personal run: whose it is. */
   userId?: string;
+  /** The trigger's starting values. */
+  params?: JsonObject;
+  /** Set if a worker fired, which may have to ask first. */
+  worker?: Worker;
+  /** What the flow reads as `context.selected_ids`. */
+  selectedIds?: string[];
   /** The limit that stopped it. The run is then recorded as skipped, and does nothing. */
   stoppedBy?: string;
 }

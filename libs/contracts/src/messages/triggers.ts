@@ -21,6 +21,23 @@ export interface FlowControl {
   throttle?: { limit: number; periodMs: number; key?: string; excess: 'defer' | 'skip' };
 }
 
+export const DATA_CHANGES = ['create', 'update', 'delete'] as const;
+export type DataChange = (typeof DATA_CHANGES)[number];
+
+export const WORKER_MODES = ['propose', 'run'] as const;
+
+/** Synap's word for a playbook's own trigger. */
+export interface Worker {
+  /** `created`, `enters_status:<status>`, `count:<status>` or `schedule:<cron>`. */
+  key: string;
+  mode: (typeof WORKER_MODES)[number];
+  enabled: boolean;
+  /** While the playbook has this many launches waiting for approval, no more are proposed. */
+  maxPending: number;
+  /** It fires when the records of `kind` that meet `condition` come to number `min`. */
+  count?: { kind: string; condition: string; min: number };
+}
+
 /** What a trigger may say beside an event pattern and its filters. */
 export interface TriggerOptions {
   /** Set for a trigger that the clock fires. It matches no event. */
@@ -30,6 +47,9 @@ export interface TriggerOptions {
    * match, or with `every` whenever it matches.
    */
   where?: { condition: string; every: boolean };
+  /** For a change of data: the changes that count. */
+  on?: DataChange[];
+  worker?: Worker;
   control?: FlowControl;
   /** Starting values for a playbook's variables, as nobody is there to give them. */
   params?: JsonObject;
