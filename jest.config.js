@@ -1,7 +1,7 @@
 const { paths } = require('./tsconfig.base.json').compilerOptions;
 
 module.exports = {
-  roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/e2e'],
+  roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/e2e', '<rootDir>/tools'],
   testMatch: ['**/*.spec.ts'],
   globalSetup: '<rootDir>/tools/test-setup.mjs',
   globalTeardown: '<rootDir>/tools/test-teardown.mjs',

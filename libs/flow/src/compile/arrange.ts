@@ -8,6 +8,9 @@ const AFTER_PLAIN_LOOP = new Set([
   ...['guard', 'sub_automation'],
 ]);
 
+/** Each costs the compiler a pass over the whole flow. */
+const MAX_JUMPS = 100;
+
 export interface Arrangement {
   /** The steps that can be reached, each after all that lead to it. */
   order: DraftStep[];
@@ -46,7 +49,14 @@ export function arrange(draft: Draft, findings: Findings): Arrangement {
     );
     for (const edge of incoming) place(edge, inside(edge), plain, result, findings);
   }
-  for (const edge of backward) {
+  const excess = backward[MAX_JUMPS];
+  if (excess)
+    findings.error(
+      'too_many_jumps',
+      excess.at,
+      `A flow has at most ${MAX_JUMPS} ways back to an earlier step.`,
+    );
+  for (const edge of backward.slice(0, MAX_JUMPS)) {
     const from = inside(edge);
     // Some editors draw the end of a body as an edge back to its loop.
     if (from.at(-1) === edge.target) continue;

@@ -16,7 +16,7 @@ export interface StepAccess {
 
 export type Fault = [code: string, message: string, hint?: string];
 
-export const PER_RECORD_OUTPUT = ['count', 'skipped', 'results'];
+const PER_RECORD_OUTPUT = ['count', 'skipped', 'results'];
 
 /** `prefix` is the part of the path that names the step. */
 export function accessTo(site: Site, prefix: string[], path: Path): StepAccess {
