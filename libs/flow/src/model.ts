@@ -10,6 +10,8 @@ export interface Flow {
   limits: Limits;
   /** Set when the definition spells it out: it then caps actions, not steps. */
   maxSteps?: number;
+  /** The most records that one `update_records` may change. */
+  maxRecords?: number;
   /** What must be loaded into `RunStart`. */
   needs: { constants: string[]; state: boolean };
   references: FlowReference[];
@@ -42,6 +44,10 @@ export interface FlowNode {
   policy: FailurePolicy;
   /** Replaces the risk of the verb. */
   risk?: Risk;
+  /** The records that the step reads one by one. */
+  records?: (place: Place) => (Json | undefined)[];
+  /** The gate just ahead, which shows this step's action. */
+  gate?: FlowNode;
   /** The block starts here. */
   entry: boolean;
   incoming: Edge[];
@@ -54,6 +60,8 @@ export interface FlowNode {
   body?: Block;
   /** How many of a loop's items may be under way at once. */
   concurrency: number;
+  /** Its items pass values in variables, which they share, so none may overtake one that waits. */
+  keepsPlaces?: boolean;
   /** A loop that the author did not write, around a step of the same id. */
   implicit: boolean;
   /** For a step without an id of its own: the stem of the id that it got, and what it says. */

@@ -1,4 +1,4 @@
-import type { Json, JsonObject, Verb } from '@playbus/contracts';
+import type { Json, JsonObject, ProposalTerms, Risk, Verb } from '@playbus/contracts';
 
 export interface Done {
   type: 'done';
@@ -30,6 +30,11 @@ export interface Perform {
   type: 'perform';
   verb: Verb<never, unknown>;
   args: JsonObject;
+  /** Replaces the risk of the verb. */
+  risk?: Risk;
+  proposal?: ProposalTerms;
+  /** Why, in the author's words. */
+  reason?: string;
 }
 
 /** What a step makes of its input, or of an answer. Instants are epoch milliseconds. */

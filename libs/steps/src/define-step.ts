@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '@playbus/contracts';
+import type { Json, JsonObject, Verb } from '@playbus/contracts';
 import type { Decision } from './decision';
 import type { Fields, InputOf, Report } from './fields/field';
 import { sendingSecrets } from './secrets';
@@ -10,6 +10,10 @@ export interface Situation {
   readonly since: number;
   readonly trigger: JsonObject;
   readonly automation: JsonObject;
+  /** Who started the run, or else its owner. */
+  readonly userId: string | undefined;
+  /** Names the records that the step is about, if they tell it apart from its other executions. */
+  readonly recordKey: string | undefined;
 }
 
 /** The outputs of the steps that ran for one item of a loop. */
@@ -21,6 +25,8 @@ export interface Behaviour<Input = JsonObject, Result = Json> {
   plan(input: Input, situation: Situation): Decision;
   /** The action that `plan` asked for has been performed. */
   finish?(result: Result, input: Input, situation: Situation): Decision;
+  /** The action has become a proposal. Without this, the step waits for the decision. */
+  filed?(proposalId: string, duplicate: boolean): Decision;
   /** What the step waits for has come. No decision means that it was not waiting. */
   signal?(value: Json, input: Input): Decision | undefined;
   /** The instant that the step waited until has come. */
@@ -52,6 +58,10 @@ interface Form {
   finds?: string;
   /** What runs for each item that the step repeats over, which its fields read as `record`. */
   each?: StepKind;
+  /** The verb of its action, or how its fields choose one. Data contracts are held to this. */
+  performs?: Verb<never, unknown> | ((source: JsonObject) => Verb<never, unknown>);
+  /** The fields that it has when they are not written, where that changes what it does. */
+  assumes?: JsonObject;
   /** The handles that it chooses between, beside `error`. */
   handles?(source: JsonObject): string[];
   /** The variables that it sets. */

@@ -33,6 +33,8 @@ export function newNode(id: string, behaviour: Behaviour, policy: FailurePolicy)
     excuse: undefined,
     policy,
     risk: undefined,
+    records: undefined,
+    gate: undefined,
     entry: false,
     incoming: [],
     outgoing: [],
@@ -41,6 +43,7 @@ export function newNode(id: string, behaviour: Behaviour, policy: FailurePolicy)
     ancestors: 0n,
     body: undefined,
     concurrency: 1,
+    keepsPlaces: false,
     implicit: false,
     unnamed: undefined,
   };
@@ -118,7 +121,6 @@ function holdJoins(block: Block, { source, target }: Edge): void {
       leadsTo(target, node) &&
       node !== source &&
       !leadsTo(node, source) &&
-      !leadsTo(source, node) &&
       (node.entry || node.incoming.some((edge) => edge.when !== 'order' && !repeats(edge.source))),
   );
   for (const join of joins) connect({ source, target: join, when: 'order' });

@@ -19,9 +19,18 @@ import {
 
 /** What every run has. A `trigger` may have any field. */
 const ROOTS = new Map<string, { fields?: string[]; get: Getter }>([
-  ['trigger', { get: ({ state }) => state.start.trigger }],
-  ['context', { fields: ['user_id', 'selected_ids'], get: ({ state }) => state.start.context }],
-  ['automation', { fields: ['id', 'state'], get: ({ state }) => state.automation }],
+  ['trigger', { get: ({ state }): Json | undefined => state.start.trigger }],
+  [
+    'context',
+    {
+      fields: ['user_id', 'selected_ids'],
+      get: ({ state }): Json | undefined => state.start.context,
+    },
+  ],
+  [
+    'automation',
+    { fields: ['id', 'state'], get: ({ state }): Json | undefined => state.automation },
+  ],
 ]);
 
 export function isReserved(name: string): boolean {
@@ -173,6 +182,11 @@ export class Names {
   private bindVariable(name: string, defaulted: boolean): Fault | undefined {
     const { site, directory, findings } = this;
     this.view.bind([name], ({ state }) => own(state.variables, name));
+    for (const loop of lineage(site?.loop)) {
+      loop.node.keepsPlaces ||= directory
+        .settersOf(name)
+        .some((setter) => setter !== site && lineage(setter.loop).includes(loop));
+    }
     if (defaulted || findings.context.variables?.includes(name)) return undefined;
     if (site && directory.settersOf(name).some((setter) => mayPrecede(setter, site)))
       return undefined;

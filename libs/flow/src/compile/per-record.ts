@@ -11,6 +11,8 @@ import type { Names } from './names';
 
 export const RECORDS_AT_ONCE = 10;
 
+const NOT_DONE = new Set<Json | undefined>(['skipped', 'blocked', 'rejected', 'duplicate']);
+
 /** Says whether the step now runs once per record. */
 export function applySingulars(
   site: Site,
@@ -25,7 +27,9 @@ export function applySingulars(
   const used = [...directory.traits.keys()].filter((query) => names.singulars.has(query));
   const plural = used.filter((query) => !directory.traits.get(query)?.single);
   const [first] = plural;
-  if (!kind.steers) node.excuse = (place) => excuse(place, used, names);
+  node.records = (place): (Json | undefined)[] =>
+    used.map((query) => names.currentRecord(place, query));
+  if (!kind.steers) node.excuse = (place): string | undefined => excuse(place, used, names);
   if (!first) return false;
   if (kind.steers) {
     const message = `The step "${first.step.id}" may find several records, and this step cannot run once for each.`;
@@ -48,16 +52,25 @@ export function applySingulars(
       'Tie the queries with a filter such as "id IN {{ step1.deals[*].contact_id }}", or use "each".';
     findings.error('singulars_not_tied', step.at, message, hint);
   }
-  const { resolve, excuse: reason, risk, body, concurrency } = node;
+  const { resolve, excuse: reason, risk, records, body, concurrency } = node;
   const inner = newNode(node.id, kind, node.policy);
   addNode(
     names.perRecord,
-    Object.assign(inner, { resolve, excuse: reason, risk, body, concurrency, entry: true }),
+    Object.assign(inner, {
+      resolve,
+      excuse: reason,
+      risk,
+      records,
+      body,
+      concurrency,
+      entry: true,
+    }),
   );
   const limit = findings.context.limits.items;
   node.behaviour = oncePerRecord(kind);
-  node.resolve = (place) => ({ items: join(place, first, plan, joined, limit) });
+  node.resolve = (place): JsonObject => ({ items: join(place, first, plan, joined, limit) });
   node.excuse = undefined;
+  node.records = undefined;
   node.body = names.perRecord;
   node.concurrency = RECORDS_AT_ONCE;
   node.implicit = true;
@@ -89,7 +102,7 @@ function oncePerRecord({ type, output }: StepKind): Behaviour {
 
 function allResults(items: ItemResult[]): Json {
   const results = items.flat().map(({ output }) => output);
-  const skipped = results.filter((result) => own(result, 'status') === 'skipped').length;
+  const skipped = results.filter((result) => NOT_DONE.has(own(result, 'status'))).length;
   return { count: results.length - skipped, skipped, results };
 }
 

@@ -1,5 +1,6 @@
 import { InputFault } from '@playbus/steps';
 import type { Flow } from '../model';
+import { takeDecision } from './approvals';
 import { recover, takeOutcome, takeSignal, takeTick } from './attempts';
 import type { RunEvent } from './events';
 import type { Effect, RunInput } from './protocol';
@@ -31,7 +32,7 @@ export function proceed(turn: Turn): Advance {
   const { state, events, effects } = turn;
   if (state.startedAt !== undefined && !state.ended) {
     if (driveFrame(turn, state.root)) end(turn, verdict(state));
-    else if (state.ending && state.inFlight === 0) end(turn, state.ending);
+    else if (state.ending && state.inFlight === 0) end(turn, earlyEnd(state, state.ending));
   }
   return { events, effects };
 }
@@ -47,11 +48,8 @@ function take(turn: Turn, input: RunInput): void {
     const execution = pending.get(input.step);
     if (!execution) return;
     if (input.type === 'signal') takeSignal(turn, execution, input.value);
-    else if (
-      input.type === 'outcome' &&
-      execution.phase === 'attempt' &&
-      execution.attempts === input.attempt
-    ) {
+    else if (input.type === 'decision') takeDecision(turn, execution, input);
+    else if (execution.phase === 'attempt' && execution.attempts === input.attempt) {
       takeOutcome(turn, execution, input.outcome);
     }
   }
@@ -82,6 +80,13 @@ export function beginIfNew(turn: Turn): void {
 function verdict({ root }: RunState): Ending {
   const failure = firstFailure(root);
   return failure ? { status: 'failed', error: describeFailure(failure) } : { status: 'completed' };
+}
+
+/** An `end` step must not hide a failure on another branch, or in another item. */
+function earlyEnd({ root, frames }: RunState, ending: Ending): Ending {
+  if (ending.status !== 'completed') return ending;
+  const failure = [root, ...frames.values()].map(firstFailure).find((one) => one && !one.blocked);
+  return failure ? { status: 'failed', error: describeFailure(failure) } : ending;
 }
 
 function end(turn: Turn, ending: Ending): void {

@@ -1,9 +1,10 @@
 // What follows when a step that was waiting hears something: an outcome, a signal or the clock.
 import type { Json } from '@playbus/contracts';
 import { done, fail } from '@playbus/steps';
-import { carryOut, recordFailure, situationOf } from './execute';
+import { takeDenial, takeProposal } from './approvals';
+import { attemptAgain, carryOut, recordFailure, situationOf } from './execute';
 import type { Outcome } from './protocol';
-import type { Execution } from './state';
+import { type Execution, triesOf } from './state';
 import type { Turn } from './turn';
 
 const FIRST_DELAY_MS = 1000;
@@ -19,12 +20,10 @@ export function takeOutcome(turn: Turn, execution: Execution, outcome: Outcome):
     const { result } = outcome;
     return carryOut(turn, step, behaviour.finish?.(result, execution.input, step) ?? done(result));
   }
-  if (outcome.status === 'proposed') throw new Error('The interpreter takes no proposals.');
+  if (outcome.status === 'proposed') return takeProposal(turn, execution, outcome);
+  if (outcome.status === 'denied') return takeDenial(turn, execution, outcome.error);
   const { code, message } = outcome.error;
-  if (outcome.status === 'denied') {
-    return recordFailure(turn, step, { type: 'fail', code, message, blocked: true });
-  }
-  const tries = execution.attempts - execution.recoveries;
+  const tries = triesOf(execution);
   const { transient, retryAfterMs = 0 } = outcome;
   if (!transient || tries >= policy.attempts || retryAfterMs > MAX_RETRY_AFTER_MS) {
     const note = transient && tries > 1 ? ` (after ${tries} attempts)` : '';
@@ -55,10 +54,7 @@ export function takeTick(turn: Turn, execution: Execution): void {
 
 export function recover(turn: Turn, execution: Execution): void {
   if (execution.phase !== 'attempt') return;
-  const step = situationOf(turn, execution);
-  if (execution.recoveries < MAX_RECOVERIES) {
-    return carryOut(turn, step, step.node.behaviour.plan(execution.input, step), undefined, true);
-  }
+  if (execution.recoveries < MAX_RECOVERIES) return attemptAgain(turn, execution, true);
   const message = `The worker stopped ${MAX_RECOVERIES + 1} times while it performed this step.`;
-  recordFailure(turn, step, fail('worker_lost', message));
+  recordFailure(turn, situationOf(turn, execution), fail('worker_lost', message));
 }

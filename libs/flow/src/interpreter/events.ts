@@ -23,6 +23,10 @@ export interface Failed extends AtStep {
   code: string;
   message: string;
   blocked?: true;
+  /** Its proposal was not approved. It is also `blocked`. */
+  rejected?: true;
+  /** It ends its loop item, and the loop is none the worse for it. */
+  excused?: true;
   /** The flow goes on: through the `error` handle, or as if the step had succeeded. */
   then?: 'error' | 'continue';
 }
@@ -31,6 +35,7 @@ export type StepEvent =
   | (AtStep & { type: 'attempted'; recovered?: true })
   | (AtStep & { type: 'postponed'; until: number; message: string })
   | (AtStep & { type: 'waiting'; until?: number })
+  | (AtStep & { type: 'proposed'; proposalId: string })
   | (AtStep & { type: 'looping'; items: Json[] })
   | Completed
   | Failed;
@@ -56,6 +61,10 @@ export interface Jumped {
 export type RunEvent =
   | { type: 'began'; at: number }
   | StepEvent
+  /** It may come before `proposed`, while the attempt that asked is still in flight. */
+  | { type: 'approved'; in?: string; node: string; at: number }
+  /** This loop item only waits for people, and gives up its place until it is entered again. */
+  | { type: 'parked'; in: string }
   /** No edge into this step was taken. */
   | { type: 'bypassed'; in?: string; node: string; at: number }
   | { type: 'entered'; in?: string; node: string; index: number }

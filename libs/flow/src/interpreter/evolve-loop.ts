@@ -4,7 +4,7 @@ import {
   type Execution,
   executionOf,
   type Frame,
-  isStuck,
+  isFault,
   type LoopState,
   newFrame,
   type RunState,
@@ -17,7 +17,8 @@ export function enterItem(state: RunState, outer: Frame, nodeId: string, index: 
   const execution = executionOf(outer, nodeId);
   const loop = execution.loop as LoopState;
   if (index < loop.next) {
-    loop.open.set(index, loop.again.pop() as Frame);
+    loop.open.set(index, loop.woken.get(index) ?? (loop.again.pop() as Frame));
+    loop.woken.delete(index);
     return;
   }
   const key = `${execution.key}[${index}]`;
@@ -29,11 +30,25 @@ export function enterItem(state: RunState, outer: Frame, nodeId: string, index: 
   state.frames.set(key, frame);
 }
 
+export function parkItem(frame: Frame): void {
+  const loop = (frame.parent as Execution).loop as LoopState;
+  loop.open.delete(frame.index);
+  loop.parked.set(frame.index, frame);
+}
+
+/** Something has happened in this frame, so it needs a place again, as do the items around it. */
+export function wakeItem(frame: Frame): void {
+  const { parent, index } = frame;
+  if (!parent?.loop?.parked.delete(index)) return;
+  parent.loop.woken.set(index, frame);
+  wakeItem(parent.frame);
+}
+
 export function leaveItem(state: RunState, frame: Frame): void {
   const loop = (frame.parent as Execution).loop as LoopState;
   loop.open.delete(frame.index);
   for (const execution of frame.steps.values()) {
-    if (!isStuck(execution)) continue;
+    if (!isFault(execution)) continue;
     loop.failed.set(frame.index, frame);
     return;
   }

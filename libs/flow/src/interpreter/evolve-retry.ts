@@ -1,5 +1,5 @@
 import { dropItems, isCounted } from './evolve-step';
-import { type Execution, type Frame, isStuck, type RunState } from './state';
+import { type Execution, type Frame, isFault, type RunState } from './state';
 
 /**
  * Forgets what failed, and what was bypassed, which the current version may wire differently.
@@ -9,7 +9,7 @@ export function reopen(state: RunState, frame: Frame): boolean {
   const retried = (frame.retried ??= new Set());
   for (const execution of frame.steps.values()) {
     if (execution.phase === 'bypassed') frame.steps.delete(execution.nodeId);
-    if (!isStuck(execution)) continue;
+    if (!isFault(execution)) continue;
     retried.add(execution.nodeId);
     if (isCounted(execution)) state.stepsFailed -= 1;
     if (!resumeLoop(state, execution)) forget(state, execution);

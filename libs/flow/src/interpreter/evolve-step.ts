@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject } from '@playbus/contracts';
 import type { Completed, Failed, StepEvent } from './events';
+import { wakeItem } from './evolve-loop';
 import {
   describeFailure,
   type Execution,
@@ -15,10 +16,12 @@ export function evolveStep(state: RunState, event: StepEvent): void {
   const frame = frameOf(state, event.in);
   const execution = event.input ? open(frame, event, event.input) : executionOf(frame, event.node);
   if (execution.phase === 'attempt') state.inFlight -= 1;
+  else if (execution.phase === 'proposed') stopWaiting(state, execution);
   execution.until = undefined;
   switch (event.type) {
     case 'attempted':
       if (execution.attempts === 0) state.actions += 1;
+      if (execution.phase === 'approved') execution.approval = 'used';
       execution.phase = 'attempt';
       execution.attempts += 1;
       if (event.recovered) execution.recoveries += 1;
@@ -31,6 +34,10 @@ export function evolveStep(state: RunState, event: StepEvent): void {
       execution.until = event.until;
       state.pending.set(execution.key, execution);
       break;
+    case 'proposed':
+      execution.phase = execution.approval ? 'approved' : 'proposed';
+      if (!execution.approval) state.undecided += 1;
+      break;
     case 'looping': {
       const { items } = event;
       execution.phase = 'loop';
@@ -38,6 +45,8 @@ export function evolveStep(state: RunState, event: StepEvent): void {
         items,
         next: 0,
         open: new Map(),
+        parked: new Map(),
+        woken: new Map(),
         results: [],
         failed: new Map(),
         again: [],
@@ -52,6 +61,18 @@ export function evolveStep(state: RunState, event: StepEvent): void {
     case 'failed':
       fail(state, execution, event);
   }
+}
+
+export function approve(state: RunState, execution: Execution): void {
+  execution.approval = 'given';
+  if (execution.phase !== 'proposed') return;
+  stopWaiting(state, execution);
+  execution.phase = 'approved';
+}
+
+function stopWaiting(state: RunState, { frame }: Execution): void {
+  state.undecided -= 1;
+  wakeItem(frame);
 }
 
 export function bypass(frame: Frame, nodeId: string, at: number): void {
@@ -97,6 +118,7 @@ function place(frame: Frame, nodeId: string, at: number, input: JsonObject): Exe
     jump: frame.jumps,
     attempts: 0,
     recoveries: 0,
+    approval: undefined,
     until: undefined,
     loop: undefined,
   };
@@ -139,14 +161,18 @@ function complete(state: RunState, execution: Execution, event: Completed): void
 }
 
 function fail(state: RunState, execution: Execution, event: Failed): void {
-  if (isCounted(execution)) state.stepsFailed += 1;
+  if (isCounted(execution) && !event.excused) state.stepsFailed += 1;
   execution.failure = event;
   close(state, execution, 'failed');
   if (event.then) {
     execution.output = { error: event.message, code: event.code };
     dropItems(state, execution);
     if (event.then === 'continue') state.tolerated ??= describeFailure(event);
+  } else if (event.excused) {
+    const status = event.rejected ? 'rejected' : 'blocked';
+    execution.output = { status, code: event.code, reason: event.message };
   } else if (event.blocked && execution.frame === state.root) {
-    state.ending ??= { status: 'blocked_by_policy', error: describeFailure(event) };
+    const status = event.rejected ? 'rejected' : 'blocked_by_policy';
+    state.ending ??= { status, error: describeFailure(event) };
   }
 }

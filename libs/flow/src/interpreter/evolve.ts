@@ -1,9 +1,9 @@
 import type { Flow } from '../model';
 import type { Jumped, RunEvent } from './events';
-import { enterItem, leaveItem } from './evolve-loop';
+import { enterItem, leaveItem, parkItem } from './evolve-loop';
 import { reopen } from './evolve-retry';
-import { bypass, evolveStep } from './evolve-step';
-import { type Frame, frameOf, type RunState } from './state';
+import { approve, bypass, evolveStep } from './evolve-step';
+import { executionOf, type Frame, frameOf, type RunState } from './state';
 
 /** Folds one event into the state, in place. The state already holds the flow's blocks. */
 export function evolve(_flow: Flow, state: RunState, event: RunEvent): RunState {
@@ -21,6 +21,12 @@ export function evolve(_flow: Flow, state: RunState, event: RunEvent): RunState 
     case 'left':
       leaveItem(state, frameOf(state, event.in));
       break;
+    case 'parked':
+      parkItem(frameOf(state, event.in));
+      break;
+    case 'approved':
+      approve(state, executionOf(frameOf(state, event.in), event.node));
+      break;
     case 'jumped':
       startPass(frameOf(state, event.in), event);
       break;
@@ -31,6 +37,7 @@ export function evolve(_flow: Flow, state: RunState, event: RunEvent): RunState 
       state.ended = event;
       state.pending.clear();
       state.inFlight = 0;
+      state.undecided = 0;
       break;
     case 'retried':
       state.ended = undefined;

@@ -2,10 +2,11 @@
 import type { JsonObject } from '@playbus/contracts';
 import { type Decision, type Done, fail, type Failure, InputFault, skip } from '@playbus/steps';
 import type { FlowNode } from '../model';
-import { actionExcess, dataExcess, itemExcess, stepExcess } from './budget';
+import { actionExcess, dataExcess, itemExcess, recordExcess, stepExcess } from './budget';
 import type { Completed, Failed } from './events';
+import { gateAhead, reasoningOf } from './reasoning';
 import { StepSituation } from './situation';
-import { describeFailure, type Execution, executionOf, type Frame } from './state';
+import { describeFailure, type Execution, executionOf, type Frame, triesOf } from './state';
 import type { Turn } from './turn';
 
 export function beginStep(turn: Turn, frame: Frame, node: FlowNode): void {
@@ -73,7 +74,7 @@ export function carryOut(
       });
     case 'repeat': {
       const { items } = decision;
-      const tooMany = itemExcess(flow, state, items);
+      const tooMany = recordExcess(flow, node, items) ?? itemExcess(flow, state, items);
       // The items are in the event once, not also as its input.
       const summary = input && { itemCount: items.length };
       if (tooMany) return recordFailure(turn, step, tooMany, summary);
@@ -90,13 +91,28 @@ export function carryOut(
       const tooMany = input && actionExcess(flow, state);
       if (tooMany) return recordFailure(turn, step, tooMany, input);
       turn.record({ type: 'attempted', in: frame.key, node: node.id, at, input, recovered });
-      const { key, attempts: attempt } = executionOf(frame, node.id);
-      const { verb, args } = decision;
-      const risk = node.risk ?? verb.risk;
-      const { timeoutMs } = node.policy;
-      turn.effects.push({ step: key, nodeId: node.id, attempt, verb, risk, args, timeoutMs });
+      const execution = executionOf(frame, node.id);
+      const { verb, args, proposal, reason } = decision;
+      turn.effects.push({
+        step: execution.key,
+        nodeId: node.id,
+        attempt: execution.attempts,
+        verb,
+        risk: node.risk ?? decision.risk ?? verb.risk,
+        args,
+        timeoutMs: node.policy.timeoutMs,
+        last: triesOf(execution) >= node.policy.attempts,
+        proposal,
+        reasoning: () => reasoningOf({ state, frame, now: at }, node, reason),
+        gateId: gateAhead(frame, node),
+      });
     }
   }
+}
+
+export function attemptAgain(turn: Turn, execution: Execution, recovered?: true): void {
+  const step = situationOf(turn, execution);
+  carryOut(turn, step, step.node.behaviour.plan(execution.input, step), undefined, recovered);
 }
 
 /** `failures` are those of the loop's items, in their order. */
@@ -125,10 +141,10 @@ const COMPLETED = { type: 'completed' } as const;
 export function recordFailure(
   turn: Turn,
   { frame, node }: StepSituation,
-  failure: Failure,
+  failure: Failure & Pick<Failed, 'rejected' | 'excused'>,
   input?: JsonObject,
 ): void {
-  const { code, message, blocked } = failure;
+  const { code, message, blocked, rejected } = failure;
   const then = sequel(node, failure);
   turn.record({
     type: 'failed',
@@ -139,6 +155,8 @@ export function recordFailure(
     code,
     message,
     blocked,
+    rejected,
+    excused: frame.parent && !then ? failure.excused : undefined,
     then,
   });
 }

@@ -3,10 +3,11 @@ import type { RunProgress } from './protocol';
 import type { RunState } from './state';
 
 export function progress(state: RunState): RunProgress {
-  const { ended, inFlight, stepsCompleted, stepsFailed, pending, pausedAt } = state;
+  const { ended, inFlight, stepsCompleted, stepsFailed, pending, pausedAt, undecided } = state;
   const waiting = inFlight === 0 && pending.size > 0 && pausedAt === undefined;
+  const waitingStatus = undecided > 0 ? 'waiting_for_approval' : 'waiting';
   return {
-    status: ended?.status ?? (waiting ? 'waiting' : 'running'),
+    status: ended?.status ?? (waiting ? waitingStatus : 'running'),
     inFlight,
     wakeAt: wakeAt(state),
     stepsCompleted,
@@ -16,8 +17,8 @@ export function progress(state: RunState): RunProgress {
   };
 }
 
-function wakeAt({ pending, inFlight, pausedAt, ending }: RunState): number | undefined {
-  if (pausedAt !== undefined || pending.size === inFlight || ending) return pausedAt;
+function wakeAt({ pending, inFlight, undecided, pausedAt, ending }: RunState): number | undefined {
+  if (pausedAt !== undefined || pending.size === inFlight + undecided || ending) return pausedAt;
   let earliest: number | undefined;
   for (const { until } of pending.values()) {
     if (until !== undefined && (earliest === undefined || until < earliest)) earliest = until;

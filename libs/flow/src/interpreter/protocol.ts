@@ -13,6 +13,8 @@ import type {
 export interface RunStart {
   /** `{payload}`, and `record` when the event is about an entity. */
   trigger: JsonObject;
+  /** When the event that started it was logged. A first wait looks back to then. */
+  triggeredAt?: number;
   /** Starting values, such as a playbook's params. */
   variables?: JsonObject;
   /** `{user_id, selected_ids}`. */
@@ -122,6 +124,8 @@ export interface StepRecord {
   output: Json;
   error: string | null;
   attempts: number;
+  /** The proposal that it waits, or waited, for. */
+  proposalId?: string;
   startedAt: string;
   durationMs: number | null;
 }

@@ -20,7 +20,7 @@ export function stepRecords(flow: Flow, events: readonly RunEvent[]): StepRecord
     if (event.type === 'ended' && event.status !== 'failed') {
       for (const [execution, record] of open) close(record, execution, 'cancelled', event.at);
     }
-    if (!('node' in event) || event.type === 'entered') continue;
+    if (!('node' in event) || event.type === 'entered' || event.type === 'approved') continue;
     const execution = executionOf(frameOf(state, event.in), event.node);
     if (event.type === 'bypassed' && event.in !== undefined) continue;
     // An implicit loop is shown by the steps inside it, unless it has none to show.
@@ -67,9 +67,14 @@ function update(record: StepRecord, execution: Execution, event: StepEvent): voi
   if (event.input) record.input = maskedInput(event.input);
   record.attempts = Math.max(execution.attempts, 1);
   record.error = event.type === 'failed' || event.type === 'postponed' ? event.message : null;
+  if (event.type === 'proposed') record.proposalId = event.proposalId;
+  if (event.type === 'failed' && event.excused) {
+    record.output = execution.output ?? null;
+    return close(record, execution, 'skipped', event.at);
+  }
   if (event.type === 'failed') return close(record, execution, 'failed', event.at);
   if (event.type !== 'completed') {
-    record.status = event.type === 'waiting' || event.type === 'postponed' ? 'waiting' : 'running';
+    record.status = event.type === 'attempted' || event.type === 'looping' ? 'running' : 'waiting';
     return;
   }
   record.output = event.output ?? shortened(execution.output ?? null);

@@ -10,7 +10,7 @@ import {
   type Frame,
   frameOf,
   initialState,
-  isStuck,
+  isFault,
   type RunState,
 } from './state';
 import { Turn } from './turn';
@@ -61,7 +61,7 @@ function replay({ flow, start, events }: PastRun): {
 
 function failedNodes({ root, frames }: RunState): Set<FlowNode | undefined> {
   const stuck = (frame: Frame): (FlowNode | undefined)[] =>
-    [...frame.steps.values()].filter(isStuck).map(({ node }) => node);
+    [...frame.steps.values()].filter(isFault).map(({ node }) => node);
   return new Set([root, ...frames.values()].flatMap(stuck));
 }
 
@@ -69,13 +69,14 @@ function refuse(code: string, message: string): Refusal {
   return new Refusal('conflict', code, message);
 }
 
-function whyNot({ ended, root, startedAt }: RunState): Refusal | undefined {
+function whyNot({ ended, ending, root, startedAt }: RunState): Refusal | undefined {
   if (ended?.status !== 'failed') {
     return refuse(
       'run_not_failed',
       `Only a failed run can be retried; this one is ${ended?.status ?? 'not over'}.`,
     );
   }
+  if (ending) return refuse('nothing_to_retry', 'An "end" step has closed this run.');
   if (startedAt === undefined || firstFailure(root)) return undefined;
   const message =
     'The run went on past its failed step (continueOnError), so nothing is left to do.';

@@ -1,9 +1,10 @@
 // Moves a run as far as it goes without an answer. It keeps no agenda: what is due is read from
 // the state, so a run that was rebuilt, paused or retried needs nothing special.
 import type { FlowNode } from '../model';
+import { onlyAwaitsPeople } from './approvals';
 import { dueJump, edgeBehind, readiness } from './edges';
 import type { Failed } from './events';
-import { beginStep, concludeLoop, skipStep } from './execute';
+import { attemptAgain, beginStep, concludeLoop, skipStep } from './execute';
 import { sinceAfter } from './situation';
 import { type Execution, executionOf, firstFailure, type Frame, type LoopState } from './state';
 import type { Turn } from './turn';
@@ -28,7 +29,9 @@ export function driveFrame(turn: Turn, frame: Frame): boolean {
 function sweep(turn: Turn, frame: Frame): void {
   for (const node of frame.block.nodes) {
     if (turn.halted) return;
-    if (!frame.steps.has(node.id)) consider(turn, frame, node);
+    const begun = frame.steps.get(node.id);
+    if (!begun) consider(turn, frame, node);
+    else if (begun.phase === 'approved') attemptAgain(turn, begun);
     const execution = node.body && frame.steps.get(node.id);
     if (execution?.phase === 'loop') driveLoop(turn, execution, node);
   }
@@ -50,16 +53,18 @@ function driveLoop(turn: Turn, execution: Execution, node: FlowNode): void {
   const loop = execution.loop as LoopState;
   for (const item of loop.open.values()) driveItem(turn, item);
   while (!turn.halted && loop.open.size < node.concurrency) {
-    const index = loop.again.at(-1)?.index ?? loop.next;
+    const [index = loop.again.at(-1)?.index ?? loop.next] = loop.woken.keys();
     if (index >= loop.items.length || !turn.mayGoOn()) break;
     turn.record({ type: 'entered', in: execution.frame.key, node: node.id, index });
     driveItem(turn, loop.open.get(index) as Frame);
   }
-  if (!turn.halted && loop.open.size === 0) concludeLoop(turn, execution, failuresOf(loop));
+  if (turn.halted || loop.open.size > 0 || loop.parked.size > 0) return;
+  concludeLoop(turn, execution, failuresOf(loop));
 }
 
 function driveItem(turn: Turn, item: Frame): void {
   if (driveFrame(turn, item)) turn.record({ type: 'left', in: item.key as string });
+  else if (onlyAwaitsPeople(turn, item)) turn.record({ type: 'parked', in: item.key as string });
 }
 
 function failuresOf({ failed }: LoopState): [index: number, failure: Failed][] {

@@ -2,6 +2,7 @@ import type { JsonObject } from '@playbus/contracts';
 import type { Situation } from '@playbus/steps';
 import type { FlowNode } from '../model';
 import { takes } from './edges';
+import { recordKeyOf } from './reasoning';
 import type { Execution, Frame, RunState } from './state';
 
 /** The same for every attempt at a step, so that each plans the same action. */
@@ -19,6 +20,14 @@ export class StepSituation implements Situation {
 
   get automation(): JsonObject {
     return this.state.automation;
+  }
+
+  get userId(): string | undefined {
+    return (this.state.start.context?.user_id ?? undefined) as string | undefined;
+  }
+
+  get recordKey(): string | undefined {
+    return recordKeyOf({ state: this.state, frame: this.frame, now: this.startedAt }, this.node);
   }
 
   get since(): number {
@@ -46,7 +55,8 @@ function lookBack(
   });
   const { parent } = frame;
   if (starts.length === 0 && parent?.node) return lookBack(state, parent.frame, parent.node, known);
-  const since = starts.length > 0 ? Math.min(...starts) : (state.startedAt ?? 0);
+  const since =
+    starts.length > 0 ? Math.min(...starts) : (state.start.triggeredAt ?? state.startedAt ?? 0);
   known.set(node, since);
   return since;
 }

@@ -16,6 +16,8 @@ export interface RunState {
   /** The steps that await an outcome, a signal or an instant. */
   pending: Map<StepKey, Execution>;
   inFlight: number;
+  /** How many steps wait for a person to decide. */
+  undecided: number;
   actions: number;
   items: number;
   stepsCompleted: number;
@@ -73,7 +75,16 @@ export interface Execution {
   /** Absent only when a later version of the flow has dropped the step. */
   node: FlowNode | undefined;
   frame: Frame;
-  phase: 'attempt' | 'backoff' | 'wait' | 'loop' | 'completed' | 'failed' | 'bypassed';
+  phase:
+    | 'attempt'
+    | 'backoff'
+    | 'wait'
+    | 'proposed'
+    | 'approved'
+    | 'loop'
+    | 'completed'
+    | 'failed'
+    | 'bypassed';
   input: JsonObject;
   output: Json | undefined;
   handle: string | undefined;
@@ -84,6 +95,8 @@ export interface Execution {
   jump: number;
   attempts: number;
   recoveries: number;
+  /** `used` once the attempt that follows from it has begun. */
+  approval: 'given' | 'used' | undefined;
   until: number | undefined;
   loop: LoopState | undefined;
 }
@@ -93,6 +106,9 @@ export interface LoopState {
   /** The first item that has never been entered. */
   next: number;
   open: Map<number, Frame>;
+  /** The items that wait for a person, and those that have heard and wait for a place. */
+  parked: Map<number, Frame>;
+  woken: Map<number, Frame>;
   /** By index. This is all that is kept of a finished item. */
   results: ItemResult[];
   failed: Map<number, Frame>;
@@ -121,6 +137,7 @@ export function initialState(flow: Flow, start: RunStart): RunState {
     frames: new Map(),
     pending: new Map(),
     inFlight: 0,
+    undecided: 0,
     actions: 0,
     items: 0,
     stepsCompleted: 0,
@@ -146,6 +163,16 @@ export function isStuck({ failure }: Execution): boolean {
   return failure !== undefined && failure.then === undefined;
 }
 
+/** It is stuck, and that is a failure of its frame. */
+export function isFault(execution: Execution): boolean {
+  return isStuck(execution) && !execution.failure?.excused;
+}
+
+/** Those that count against its retries. */
+export function triesOf({ attempts, recoveries, approval }: Execution): number {
+  return attempts - recoveries - (approval === 'used' ? 1 : 0);
+}
+
 export function isActive({ phase }: Execution): boolean {
   return phase !== 'completed' && phase !== 'failed' && phase !== 'bypassed';
 }
@@ -154,11 +181,12 @@ export function isActive({ phase }: Execution): boolean {
 export function firstFailure(frame: Frame): Failed | undefined {
   for (const { id } of frame.block.nodes) {
     const execution = frame.steps.get(id);
-    if (execution && isStuck(execution)) return execution.failure;
+    if (execution && isFault(execution)) return execution.failure;
   }
   return undefined;
 }
 
-export function describeFailure({ node, message, blocked }: Failed): string {
+export function describeFailure({ node, message, blocked, rejected }: Failed): string {
+  if (rejected) return `Step "${node}" was not approved: ${message}`;
   return `Step "${node}" ${blocked ? 'was blocked' : 'failed'}: ${message}`;
 }
