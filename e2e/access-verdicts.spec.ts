@@ -1,8 +1,7 @@
 // Two replicas of governance, asked over the bus as the other services ask them.
-import { createHash, randomUUID } from 'node:crypto';
-import { Bus, connectNats, Wire } from '@playbus/bus';
+import { randomUUID } from 'node:crypto';
+import type { Bus } from '@playbus/bus';
 import {
-  authenticate,
   authorize,
   changeRole,
   createUser,
@@ -12,41 +11,18 @@ import {
   type Principal,
   type Role,
 } from '@playbus/contracts';
-import { connectDatabase, Payloads } from '@playbus/event-store';
-import { start } from '@playbus/governance';
-import { readSettings } from '@playbus/service';
-import { eventually, startServers } from './harness';
+import { startReplicas } from './governance-setup';
 
-const ADMIN_KEY = 'k'.repeat(32);
-const undo: (() => Promise<unknown>)[] = [];
+const stops: (() => Promise<unknown>)[] = [];
 let bus: Bus;
 let operator: Principal;
 
 beforeAll(async () => {
-  const servers = await startServers();
-  undo.push(servers.stop);
-  const settings = readSettings({
-    PLAYBUS_DATABASE_URL: servers.databaseUrl,
-    PLAYBUS_NATS_URL: servers.natsUrl,
-    PLAYBUS_ADMIN_KEY: ADMIN_KEY,
-    PLAYBUS_SECRET_KEY: '0'.repeat(64),
-    PLAYBUS_LOG_LEVEL: 'error',
-  });
-  const replicas = await Promise.all([start(settings, {}), start(settings, {})]);
-  const nats = await connectNats(servers.natsUrl, 'test');
-  const database = await connectDatabase(servers.databaseUrl, 'log', []);
-  undo.push(
-    ...replicas.map(({ stop }) => stop),
-    () => nats.close(),
-    () => database.destroy(),
-  );
-  bus = new Bus(nats, new Wire(nats, new Payloads(database)));
-  const keyHash = createHash('sha256').update(ADMIN_KEY).digest('hex');
-  operator = await eventually(() => bus.expect(authenticate, { keyHash }));
+  ({ bus, operator } = await startReplicas(stops));
 });
 
 afterAll(async () => {
-  for (const step of undo.reverse()) await step();
+  for (const stop of stops.reverse()) await stop();
 });
 
 const byOperator = <Args>(args: Args) => ({ ...operator, key: randomUUID(), args });
@@ -65,6 +41,7 @@ function configuring(userId: string, startedBy?: string, runId = randomUUID()): 
     cause: { runId, rootId: runId, depth: 1 },
     key: randomUUID(),
     verb: 'definition.update',
+    owner: 'definitions',
     risk: 'configure',
     args: {},
   };

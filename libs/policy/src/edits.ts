@@ -1,4 +1,6 @@
 import {
+  DEFINITION_KINDS,
+  definitionVerb,
   didYouMean,
   invalid,
   invalidField,
@@ -19,6 +21,7 @@ const oneOrMore = address.transform((one) => [one]);
 const addresses = (least: number): z.ZodType =>
   z.union([z.array(address).min(least), oneOrMore], 'Expected an email address or a list of them');
 const role = { status: line.optional(), properties: object.optional() };
+const savingVerbs = DEFINITION_KINDS.flatMap((kind) => [definitionVerb(kind, 'create'), definitionVerb(kind, 'update')]);
 
 /** By verb, the arguments that an approver may change. What an action is aimed at is not one. */
 const EDITABLE = new Map(
@@ -51,8 +54,7 @@ const EDITABLE = new Map(
     'entity_facet.attach': role,
     'entity_facet.update': role,
     'relation.create': { metadata: object.optional() },
-    'definition.create': { fields: object },
-    'definition.update': { fields: object },
+    ...Object.fromEntries(savingVerbs.map(({ name }) => [name, { fields: object }])),
     'definition.apply': {
       files: z.array(z.strictObject({ name: line.optional(), source: text })).min(1),
     },
