@@ -12,7 +12,7 @@ import {
   startServers,
   type TestServers,
 } from './harness';
-import { ended, graph, inNewWorkspace, ok, output, stepOf } from './harness/flows';
+import { ended, graph, inNewWorkspace, ok, output, runIn, stepOf } from './harness/flows';
 import { dumpDatabase, dumpFolder, fetched, startSteps } from './secrets-setup';
 
 const SECRET = 'p@ss "w/+9';
@@ -234,6 +234,25 @@ describe('sending a secret', () => {
     expect(stepOf(run, 'call').input.body).toEqual({ data: { title, both: title + MASK } });
   });
 
+  it('shows a mask in a proposal, and sends the value once that is edited and approved', async () => {
+    const fields = {
+      method: 'POST',
+      url: '{{ trigger.payload.url }}',
+      body: { note: 'a', k: USE },
+    };
+    const runId = await startSteps(api, [['call', 'call_external', fields]], { url: mock.url });
+    await runIn(api, runId, 'waiting_for_approval');
+    const [{ id, action }] = (await ok(api.get('/proposals'))).proposals;
+    expect(action.args.body).toBe(`{"note":"a","k":"${MASK}"}`);
+    const secrets = [{ name: 'key', part: 'url', at: 0, escapes: [] }];
+    expect((await api.post(`/proposals/${id}/approve`, { args: { secrets } })).status).toBe(400);
+    await ok(
+      api.post(`/proposals/${id}/approve`, { args: { body: `{"note":"edited","k":"${MASK}"}` } }),
+    );
+    await ended(api, runId);
+    expect(mock.requests.map(({ body }) => body)).toEqual([{ note: 'edited', k: SECRET }]);
+  });
+
   it('goes to no other host, whether the step or a redirect names it', async () => {
     const refusal = `The secret "key" may go only to ${mock.host}, but this call leads to ${other.host}.`;
     expect((await fetched(api, { url: `${other.url}/?k=${USE}` })).error).toContain(refusal);
@@ -257,6 +276,13 @@ describe('saving', () => {
       triggerType: 'manual',
       flowDefinition: graph([['step', type, data]]),
     });
+
+  it('refuses a secret in a message template', async () => {
+    const source = JSON.stringify({ kind: 'template', name: 'Note', subject: 'Hi', body: USE });
+    expect((await api.post('/validate', { source })).body.problems).toMatchObject([
+      { code: 'misplaced_secret' },
+    ]);
+  });
 
   it('warns of a secret that is not set', async () => {
     expect(
@@ -340,6 +366,7 @@ describe('a server that repeats the secret', () => {
     const { runs } = await ok(api.get('/runs?limit=500'));
     const paths = [
       '/secrets',
+      '/proposals?status=all',
       '/actions?limit=500',
       '/events?limit=500',
       '/automations?limit=500',
