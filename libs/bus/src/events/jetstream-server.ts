@@ -13,6 +13,7 @@ import { ACK_WAIT_MS, joinQueue, publisher, readMessage } from './queue';
 const JETSTREAM = Symbol('JetStream');
 const PATTERN = 'events';
 const MAX_MESSAGES_AT_ONCE = 16;
+const MAX_BYTES_AT_ONCE = 1024 * 1024;
 
 /**
  * Makes a controller's method its service's handler of logged events. It gets them in batches, at
@@ -26,7 +27,7 @@ export function ConsumesEvents(): MethodDecorator {
 export class JetStreamServer extends Server implements CustomTransportStrategy {
   override transportId = JETSTREAM;
   protected override readonly logger = new Logger(JetStreamServer.name);
-  private readonly handling = new Map<JsMsg, Promise<void>>();
+  private readonly handling = new Map<string, { message: JsMsg; done: Promise<void> }>();
   private loops: Loop[] = [];
   private messages?: ConsumerMessages;
   private closed = false;
@@ -48,7 +49,7 @@ export class JetStreamServer extends Server implements CustomTransportStrategy {
       new Loop('consume events', 250, () => this.consume()),
       new Loop('republish overdue events', 500, () => this.republish()),
       new Loop('extend deliveries', ACK_WAIT_MS / 3, async () => {
-        for (const message of this.handling.keys()) message.working();
+        for (const { message } of this.handling.values()) message.working();
       }),
     ];
     void this.rejoinOnReconnect();
@@ -60,7 +61,7 @@ export class JetStreamServer extends Server implements CustomTransportStrategy {
     this.messages?.stop();
     const stopped = this.loops.map((loop) => loop.stop());
     const patience = sleep(2000, undefined, { ref: false });
-    await Promise.race([Promise.all([...stopped, ...this.handling.values()]), patience]);
+    await Promise.race([Promise.all([...stopped, ...this.unfinished()]), patience]);
   }
 
   on(): never {
@@ -80,9 +81,8 @@ export class JetStreamServer extends Server implements CustomTransportStrategy {
           message.nak();
           continue;
         }
-        const received = this.receive(message).finally(() => this.handling.delete(message));
-        this.handling.set(message, received);
-        if (this.saturated) await Promise.race(this.handling.values());
+        this.take(message);
+        while (this.saturated) await Promise.race(this.unfinished());
       }
     } finally {
       this.messages = undefined;
@@ -90,12 +90,29 @@ export class JetStreamServer extends Server implements CustomTransportStrategy {
   }
 
   private get saturated(): boolean {
-    return this.handling.size >= MAX_MESSAGES_AT_ONCE;
+    let bytes = 0;
+    for (const { message } of this.handling.values()) bytes += message.data.length;
+    return this.handling.size >= MAX_MESSAGES_AT_ONCE || bytes >= MAX_BYTES_AT_ONCE;
   }
 
-  private async receive(message: JsMsg): Promise<void> {
+  private unfinished(): Promise<void>[] {
+    return [...this.handling.values()].map(({ done }) => done);
+  }
+
+  /** Behind a backlog, an entry can come again while its first message is still being handled. */
+  private take(message: JsMsg): void {
+    const { entryId, events } = readMessage(message.data);
+    if (this.handling.has(entryId)) return message.ack();
+    // Reading a redelivered entry from the outbox shows whether it has been settled meanwhile.
+    const inline = message.redelivered ? '' : events;
+    const done = this.receive(message, entryId, inline).finally(() =>
+      this.handling.delete(entryId),
+    );
+    this.handling.set(entryId, { message, done });
+  }
+
+  private async receive(message: JsMsg, entryId: string, events: string): Promise<void> {
     try {
-      const { entryId, events } = readMessage(message.data);
       const batch = await (events ? decodeDelivery(events) : this.outbox.events(entryId));
       await deliver(
         this.outbox,

@@ -35,16 +35,21 @@ export async function listEvents(
 ): Promise<Page<EventView> | Refusal> {
   const after = readCursor(cursor, (position) => /^\d{1,15}$/.test(position));
   if (after instanceof Refusal) return after;
-  const values = matchingValues(filter);
-  const [rows, [{ total }]] = await Promise.all([
-    database.query<EventRow[]>(
-      `SELECT ${PUBLIC_COLUMNS} ${MATCHING}
-       AND ($6::timestamptz IS NULL OR (time, position) < ($6, $7))
-       ORDER BY time DESC, position DESC LIMIT $8`,
-      [...values, after?.time, after?.id, limit + 1],
-    ),
-    database.query<[{ total: number }]>(`SELECT count(*) AS total ${MATCHING}`, values),
-  ]);
+  // Counting reads every row anyway. By type, the pattern is tested once a type and not once a row.
+  const values = matchingValues({ ...filter, typeRegex: undefined });
+  const counts = await database.query<{ type: string; events: number }[]>(
+    `SELECT * FROM (SELECT type, count(*) AS events ${MATCHING} GROUP BY type OFFSET 0) AS counts
+     WHERE $6::text IS NULL OR type ~ $6`,
+    [...values, filter.typeRegex],
+  );
+  const total = counts.reduce((sum, { events }) => sum + events, 0);
+  const types = filter.typeRegex && counts.map(({ type }) => type);
+  const rows = await database.query<EventRow[]>(
+    `SELECT ${PUBLIC_COLUMNS} ${MATCHING} AND ($9::text[] IS NULL OR type = ANY($9))
+     AND ($6::timestamptz IS NULL OR (time, position) < ($6, $7))
+     ORDER BY time DESC, position DESC LIMIT $8`,
+    [...values, after?.time, after?.id, total > 0 ? limit + 1 : 0, types],
+  );
   return toPage(
     rows,
     { limit, total },
