@@ -20,5 +20,10 @@ export function errandFlow(verb: Verb<never, unknown>, args: JsonObject, limits:
     implicit: false,
   };
   const root = { nodes: [node], byId: new Map([[node.id, node]]), jumps: [] };
-  return { root, limits, needs: { constants: [], state: false }, references: [] };
+  return {
+    root,
+    limits,
+    needs: { constants: [], state: false, templates: [], user: false },
+    references: [],
+  };
 }

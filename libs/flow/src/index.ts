@@ -1,7 +1,9 @@
 export { type CatalogEntry, flowRecord, stepCatalog } from '@playbus/steps';
 export { compileGraph, compileSequence } from './compile/compile-flow';
 export type { CompileContext, Compiled } from './compile/context';
+export { needsWith } from './compile/message-templates';
 export * from './definitions';
+export { errandFlow } from './errand';
 export { advance } from './interpreter/advance';
 export type { RunEvent } from './interpreter/events';
 export { evolve } from './interpreter/evolve';
@@ -11,3 +13,5 @@ export { stepRecords } from './interpreter/records';
 export { retryRun } from './interpreter/retry';
 export { initialState, type RunState } from './interpreter/state';
 export type { Flow } from './model';
+export { eventTrigger } from './event-trigger';
+export { withWebhookBody } from './interpreter/webhook-body';

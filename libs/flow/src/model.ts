@@ -1,5 +1,5 @@
 // What both shapes compile to, and all that the interpreter knows of a definition.
-import type { Json, JsonObject, Limits, Risk } from '@playbus/contracts';
+import type { Json, JsonObject, Limits, MessageTemplate, Risk } from '@playbus/contracts';
 import type { Behaviour, NameKind } from '@playbus/steps';
 import type { Place } from './interpreter/state';
 
@@ -13,13 +13,16 @@ export interface Flow {
   /** The most records that one `update_records` may change. */
   maxRecords?: number;
   /** What must be loaded into `RunStart`. */
-  needs: { constants: string[]; state: boolean };
+  needs: { constants: string[]; state: boolean; templates: string[]; user: boolean };
   references: FlowReference[];
 }
 
-/** A playbook, an automation, a secret or a kind of entity that a step names in so many words. */
+/** Message templates, by name. */
+export type Templates = Record<string, MessageTemplate>;
+
+/** A playbook, an automation, a template, a secret or a kind of entity that a step names in so many words. */
 export interface FlowReference {
-  kind: NameKind;
+  kind: NameKind | 'webhookSource';
   name: string;
   path: string;
 }

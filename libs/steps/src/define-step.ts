@@ -46,6 +46,8 @@ interface Form {
   only?: 'graph' | 'sequence';
   /** It steers the run, so it cannot run once per record. */
   steers?: true;
+  /** A gate: its input gets the action of the step that follows it, as `next`. */
+  showsNext?: true;
   /** Other spellings of fields. */
   aliases?: Record<string, string>;
   /** Keys that only an editor shows. */
@@ -66,6 +68,8 @@ interface Form {
   handles?(source: JsonObject): string[];
   /** The variables that it sets. */
   fills?(source: JsonObject): string[];
+  /** For a kind that wraps another, whose fields are written under `payload`: the two as one. */
+  wrapping?(source: JsonObject): StepKind | undefined;
   respell?(source: JsonObject): JsonObject;
   /** Rules that span fields. */
   check?(source: JsonObject, report: Report): void;

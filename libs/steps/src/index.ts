@@ -4,8 +4,11 @@ export type { Behaviour, ItemResult, Situation, StepKind } from './define-step';
 export { condition } from './fields/expressions';
 export {
   type Field,
+  type FillTemplate,
   hasPlaceholder,
+  type MessageParts,
   type NameKind,
+  orFault,
   type Reader,
   type Render,
 } from './fields/field';

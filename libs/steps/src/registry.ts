@@ -1,10 +1,13 @@
 import type { StepKind } from './define-step';
+import { approve, requireApproval } from './kinds/approve.step';
+import { callExternal } from './kinds/call-external.step';
 import { channelMessage } from './kinds/channel-message.step';
 import { claim } from './kinds/claim.step';
 import { compute } from './kinds/compute.step';
 import { condition } from './kinds/condition.step';
 import { createTask } from './kinds/create-task.step';
 import { delay } from './kinds/delay.step';
+import { draftForApproval } from './kinds/draft-for-approval.step';
 import { end } from './kinds/end.step';
 import { entityCreate } from './kinds/entity-create.step';
 import { entityRead } from './kinds/entity-read.step';
@@ -20,6 +23,7 @@ import { loop } from './kinds/loop.step';
 import { notification } from './kinds/notification.step';
 import { notifyUser } from './kinds/notify-user.step';
 import { playbookRun } from './kinds/playbook-run.step';
+import { proposalsQuery } from './kinds/proposals-query.step';
 import { query } from './kinds/query.step';
 import { queryCollection } from './kinds/query-collection.step';
 import { relatedEntities } from './kinds/related-entities.step';
@@ -27,6 +31,9 @@ import { relationCreate } from './kinds/relation-create.step';
 import { runsQuery } from './kinds/runs-query.step';
 import { say } from './kinds/say.step';
 import { select } from './kinds/select.step';
+import { sendEmail } from './kinds/send-email.step';
+import { sendSlack } from './kinds/send-slack.step';
+import { sendSms } from './kinds/send-sms.step';
 import { set } from './kinds/set.step';
 import { setState } from './kinds/set-state.step';
 import { subAutomation } from './kinds/sub-automation.step';
@@ -45,6 +52,8 @@ const KINDS = [
   loop,
   delay,
   wait,
+  approve,
+  requireApproval,
   set,
   say,
   goto,
@@ -62,6 +71,7 @@ const KINDS = [
   entityRead,
   relatedEntities,
   runsQuery,
+  proposalsQuery,
   entityCreate,
   entityUpdate,
   updateRecords,
@@ -73,6 +83,11 @@ const KINDS = [
   notification,
   notifyUser,
   channelMessage,
+  sendEmail,
+  sendSlack,
+  sendSms,
+  callExternal,
+  draftForApproval,
   setState,
   playbookRun,
   subAutomation,

@@ -10,14 +10,17 @@ import {
   type JsonObject,
   type Launchable,
   listDefinitions,
+  type MessageTemplate,
   type Page,
   type PageRequest,
   readConstants,
+  readTemplates,
   Refusal,
   resolveTarget,
 } from '@playbus/contracts';
 import { DefinitionStore } from '../store/definition-store';
 import { toDefinition, toTarget } from '../store/stored';
+import { withNextFires } from './next-fires';
 
 @Controller()
 export class LookupController {
@@ -26,7 +29,7 @@ export class LookupController {
   @Answers(getDefinition)
   async get(reference: DefinitionReference): Promise<Definition | Refusal> {
     const stored = await this.store.get(reference);
-    return stored instanceof Refusal ? stored : toDefinition(stored);
+    return stored instanceof Refusal ? stored : toDefinition(withNextFires(stored, Date.now()));
   }
 
   @Answers(listDefinitions)
@@ -42,6 +45,21 @@ export class LookupController {
     if (stored instanceof Refusal) return stored;
     const automatic = stored.startedBy.some(({ type }) => type !== 'manual');
     return { target: toTarget(stored), status: stored.status, automatic };
+  }
+
+  @Answers(readTemplates)
+  async templates({
+    workspaceId,
+    names,
+  }: InWorkspace & { names: string[] }): Promise<Record<string, MessageTemplate>> {
+    const found: [string, MessageTemplate][] = [];
+    for (const reference of names) {
+      const stored = await this.store.find({ workspaceId, kind: 'template', reference });
+      if (stored?.status !== 'active') continue;
+      const { subject, body } = stored.document as unknown as MessageTemplate;
+      found.push([reference, { subject, body }]);
+    }
+    return Object.fromEntries(found);
   }
 
   @Answers(readConstants)

@@ -1,18 +1,25 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
-import { type JsonObject, readConstants, type Target } from '@playbus/contracts';
-import { type Appended, derivedId } from '@playbus/event-store';
-import { type Flow, renderGoal, type Runnable, type RunStart } from '@playbus/flow';
+import {
+  findUser,
+  type JsonObject,
+  readConstants,
+  readTemplates,
+  Refusal,
+  type Target,
+} from '@playbus/contracts';
+import { type Appended, derivedId, EventLog } from '@playbus/event-store';
+import { type Flow, needsWith, renderGoal, type Runnable, type RunStart } from '@playbus/flow';
 import { FlowlessMachine, FlowMachine } from '../driver/machine';
 import { RunDriver } from '../driver/run-driver';
-import type { RunHeader, RunRef } from '../runs/run-record';
+import { type RunHeader, type RunRef, runStream } from '../runs/run-record';
 import { AutomationStates } from '../state/automation-states';
 
 /** Why a run starts, and with what. */
 export interface Launch extends RunRef {
   header: Pick<
     RunHeader,
-    'target' | 'actor' | 'chain' | 'eventId' | 'subjectId' | 'parent' | 'guardrails'
+    'target' | 'actor' | 'chain' | 'eventId' | 'subjectId' | 'parent' | 'guardrails' | 'queue'
   >;
   trigger: JsonObject;
   triggeredAt?: number;
@@ -20,6 +27,8 @@ export interface Launch extends RunRef {
   selectedIds?: string[];
   goal?: string;
   sharedSession?: boolean;
+  /** 1 for a run that was deferred. If it has been cancelled since, its start conflicts. */
+  version?: number;
 }
 
 export function sessionIdOf(runId: string): string {
@@ -33,6 +42,7 @@ export class RunStarter {
     private readonly driver: RunDriver,
     private readonly states: AutomationStates,
     private readonly bus: Bus,
+    private readonly log: EventLog,
   ) {}
 
   async start(launch: Launch, runnable: Runnable): Promise<Appended> {
@@ -63,12 +73,13 @@ export class RunStarter {
       const message = 'Its session is open, and waits for someone to work on the goal.';
       return this.openFlowless(launch, { ...header, flowless: { status: 'waiting', message } });
     }
-    if (flow.needs.state || flow.needs.constants.length > 0) {
+    const { state, user, constants, templates } = flow.needs;
+    if (state || user || constants.length > 0 || templates.length > 0) {
       header.start = await this.withSurroundings(workspaceId, target, flow, start);
     }
     const machine = FlowMachine.starting(flow, header);
     return this.driver.open(
-      { workspaceId, id, header, machine, version: 0 },
+      { workspaceId, id, header, machine, version: launch.version ?? 0 },
       machine.advance({ type: 'start' }),
     );
   }
@@ -82,28 +93,59 @@ export class RunStarter {
     });
   }
 
-  /** Adds the constants and the state that the flow reads, as they are now. */
+  /** Records a run that waits for its turn, unless it is there already, so that it can be cancelled. */
+  async defer(launch: Launch, message: string): Promise<void> {
+    if (await this.log.find(launch.workspaceId, { stream: runStream(launch.id), version: 1 }))
+      return;
+    await this.openFlowless(launch, {
+      ...launch.header,
+      start: { trigger: launch.trigger },
+      flowless: { status: 'waiting', message },
+      deferred: true,
+    });
+  }
+
+  /** Adds the templates, constants, state and user that the flow reads, as they are now. */
   async withSurroundings(
     workspaceId: string,
     target: Target,
-    { needs }: Flow,
+    flow: Flow,
     start: RunStart,
   ): Promise<RunStart> {
+    const templates =
+      flow.needs.templates.length > 0
+        ? await this.bus.expect(readTemplates, { workspaceId, names: flow.needs.templates })
+        : undefined;
+    const needs = needsWith(flow.needs, templates);
     const names = needs.constants;
-    const [constants, state] = await Promise.all([
+    const [constants, state, user] = await Promise.all([
       names.length > 0 ? this.bus.expect(readConstants, { workspaceId, names }) : undefined,
       needs.state ? this.states.read(workspaceId, target.id) : {},
+      needs.user ? this.userOf(workspaceId, start) : undefined,
     ]);
-    return { ...start, constants, automation: { id: target.id, state } };
+    return { ...start, templates, constants, user, automation: { id: target.id, state } };
+  }
+
+  /** Without one, the step that reads it fails and says what is missing. */
+  private async userOf(
+    workspaceId: string,
+    { context }: RunStart,
+  ): Promise<JsonObject | undefined> {
+    const user = context?.user_id;
+    if (typeof user !== 'string') return undefined;
+    const found = await this.bus.ask(findUser, { workspaceId, user });
+    if (found instanceof Refusal) return undefined;
+    const { id, handle, email, timezone } = found;
+    return { id, handle, email, timezone };
   }
 
   private openFlowless(
-    { workspaceId, id }: RunRef,
+    { workspaceId, id, version = 0 }: Launch,
     header: RunHeader & Required<Pick<RunHeader, 'flowless'>>,
   ): Promise<Appended> {
     const machine = new FlowlessMachine(header.flowless, header);
     return this.driver.open(
-      { workspaceId, id, header, machine, version: 0 },
+      { workspaceId, id, header, machine, version },
       { events: [], effects: [] },
     );
   }

@@ -15,6 +15,8 @@ export interface Target {
   version: number;
   /** Its runs act with this user's rights. */
   ownerId: string;
+  /** The agent key that saved this version. Its runs are that agent's actions. */
+  agentId?: string;
 }
 
 export interface ActiveTrigger extends TriggerOptions {
@@ -62,3 +64,14 @@ export const readConstants = defineRequest<InWorkspace & { names: string[] }, Js
   'definitions',
   'constants.read',
 );
+
+export interface MessageTemplate {
+  subject?: string;
+  body: string;
+}
+
+/** Those of the named message templates that exist, each under the name that was asked for. */
+export const readTemplates = defineRequest<
+  InWorkspace & { names: string[] },
+  Record<string, MessageTemplate>
+>('definitions', 'templates.read');

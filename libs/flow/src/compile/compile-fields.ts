@@ -5,6 +5,7 @@ import type { Place } from '../interpreter/state';
 import { own, PlaceScope } from './bindings';
 import type { Findings } from './context';
 import type { Written } from './draft';
+import { bindTemplate } from './message-templates';
 import type { Names } from './names';
 import { plainSecrets } from './secrets';
 
@@ -93,6 +94,8 @@ function readerFor(
       findings.constants.add(constant);
       return (scope) => own((scope as PlaceScope).place.state.start.constants, constant);
     },
+    template: (template, parts, given) =>
+      bindTemplate({ name: template, parts, given, at }, names, findings),
     mentions: (kind, named) =>
       findings.references.push({ kind, name: named, path: formatPath(at) }),
     choosesHost(): void {

@@ -7,9 +7,10 @@ import { checkStructure } from './check-structure';
 import { checkValue } from './check-value';
 import { compileFields } from './compile-fields';
 import { compileStep } from './compile-step';
-import { type CompileContext, type Compiled, Findings } from './context';
+import { type CompileContext, type Compiled, Findings, type StepUse } from './context';
 import { Directory } from './directory';
-import type { Draft, Written } from './draft';
+import type { Draft, DraftStep, Written } from './draft';
+import { showNext } from './gates';
 import { Names } from './names';
 import { readGraph } from './read-graph';
 import { readSequence } from './read-sequence';
@@ -41,8 +42,17 @@ function compile(source: Json, read: typeof readGraph, context: CompileContext):
     flow: failed ? undefined : flow,
     problems,
     references,
+    readsUser: findings.readsUser,
     stepIds: draft?.steps.map(({ id }) => id) ?? [],
+    uses: draft?.steps.flatMap(usesOf) ?? [],
   };
+}
+
+function usesOf({ id: stepId, kind, source }: DraftStep): StepUse[] {
+  return [kind?.performs, kind?.each?.performs].flatMap((performs) => {
+    const verb = typeof performs === 'function' ? performs(source) : performs;
+    return verb ? [{ stepId, verb, source: { ...kind?.assumes, ...source } }] : [];
+  });
 }
 
 function build(draft: Draft, findings: Findings): Flow {
@@ -50,11 +60,25 @@ function build(draft: Draft, findings: Findings): Flow {
   checkStructure(draft, sites, findings);
   const directory = new Directory(draft, sites);
   for (const site of sites.values()) compileStep(site, directory, findings);
+  for (const site of sites.values()) if (site.step.kind?.showsNext) showNext(site.node);
   const precondition =
     draft.precondition && compilePrecondition(draft.precondition, directory, findings);
-  const { limits, maxSteps } = findings.context;
-  const needs = { constants: [...findings.constants], state: findings.readsState };
-  return { root, precondition, limits, maxSteps, needs, references: findings.references };
+  const { limits, maxSteps, maxRecords } = findings.context;
+  const needs = {
+    constants: [...findings.constants],
+    state: findings.readsState,
+    templates: [...findings.templates],
+    user: findings.loadsUser,
+  };
+  return {
+    root,
+    precondition,
+    limits,
+    maxSteps,
+    maxRecords,
+    needs,
+    references: findings.references,
+  };
 }
 
 function compilePrecondition(

@@ -1,5 +1,12 @@
-import { formatPath, type Limits, type PathSegments, type Problem } from '@playbus/contracts';
-import type { Flow, FlowReference } from '../model';
+import {
+  formatPath,
+  type JsonObject,
+  type Limits,
+  type PathSegments,
+  type Problem,
+  type Verb,
+} from '@playbus/contracts';
+import type { Flow, FlowReference, Templates } from '../model';
 
 export interface CompileContext {
   limits: Limits;
@@ -7,8 +14,18 @@ export interface CompileContext {
   variables?: readonly string[];
   /** Only if the definition spells it out. */
   maxSteps?: number;
+  maxRecords?: number;
+  /** The definition's own. Any other name is looked for in the workspace, as a run starts. */
+  templates?: Templates;
   /** Unless these are all that the workspace has, an unknown free name is only a warning. */
   constants?: { names: readonly string[]; complete: boolean };
+}
+
+/** A verb that a step performs, with the step's fields as written. */
+export interface StepUse {
+  stepId: string;
+  verb: Verb<never, unknown>;
+  source: JsonObject;
 }
 
 export interface Compiled {
@@ -19,6 +36,9 @@ export interface Compiled {
   /** For the workspace to look up. They are here also when there is no flow. */
   references: FlowReference[];
   stepIds: string[];
+  /** Whether a step reads `context.user_id` or `user`. */
+  readsUser: boolean;
+  uses: StepUse[];
 }
 
 const MAX_PROBLEMS = 500;
@@ -28,7 +48,11 @@ export class Findings {
   readonly problems: Problem[] = [];
   readonly references: FlowReference[] = [];
   readonly constants = new Set<string>();
+  readonly templates = new Set<string>();
   readsState = false;
+  readsUser = false;
+  /** A step reads more of `user` than its id. */
+  loadsUser = false;
   failed = false;
   private readonly seen = new Set<string>();
 

@@ -225,7 +225,7 @@ it('shows new state to later steps, and asks for what must be loaded', () => {
     { tool: 'set_state', values: { b: 2 } },
     { say: '{{ automation.state.seen }} {{ automation.state.b }} {{ on_call }}' },
   ]);
-  expect(flow.needs).toEqual({ constants: ['on_call'], state: true });
+  expect(flow.needs).toMatchObject({ constants: ['on_call'], state: true });
   expect(new TestRun(flow, {}, start).finish().progress.message).toBe('1 2 ada');
 });
 

@@ -4,7 +4,7 @@ import type { Place } from '../interpreter/state';
 import type { Block } from '../model';
 import { frameIn, type Getter, outputOf, own, recordsOf, View } from './bindings';
 import { newBlock, type Site } from './blocks';
-import type { Findings } from './context';
+import { Findings } from './context';
 import { type Directory, lineage, mayPrecede } from './directory';
 import { MISPLACED_SECRET } from './secrets';
 import { stepNumber } from './step-ids';
@@ -46,17 +46,30 @@ export class Names {
   readonly view = new View();
   /** The queries whose records the step reads one by one. */
   readonly singulars = new Set<Site>();
-  /** The body of the loop that those make, if they make one. */
-  readonly perRecord = newBlock();
   /** While this is set, `record` is the item of that block. */
   recordBlock?: Block;
+  private isLate = false;
 
   /** Without a site, it is the precondition's, which comes before every step. */
   constructor(
     private readonly site: Site | undefined,
     private readonly directory: Directory,
     private readonly findings: Findings,
+    /** The body of the loop that its singulars make, if they make one. */
+    readonly perRecord = newBlock(),
   ) {}
+
+  /** For text that is only known at run time: it reads the same, and changes nothing of the flow. */
+  apart(): Names {
+    const names = new Names(
+      this.site,
+      this.directory,
+      new Findings(this.findings.context),
+      this.perRecord,
+    );
+    names.isLate = true;
+    return names;
+  }
 
   /** The path to evaluate in its place. In a filter, a bare name may be a field of the record. */
   resolve(
@@ -129,16 +142,26 @@ export class Names {
     const root = ROOTS.get(name);
     if (root) {
       this.findings.readsState ||= name === 'automation' && field !== 'id';
+      this.findings.readsUser ||= name === 'context' && field === 'user_id';
       this.view.bind([name], root.get);
       return root.fields && unknownField('unknown_field', name, field, root.fields);
     }
     const block = this.itemBlock(name);
     if (block) this.view.bind([name], (place) => frameIn(place, block)?.item);
     else if (this.isVariable(name)) return this.bindVariable(name, defaulted);
-    else if (name === 'user' && field === 'id')
-      this.view.bind([name, field], ({ state }) => state.start.context?.user_id);
+    else if (name === 'user') return this.bindUser(field);
     else return 'free';
     return undefined;
+  }
+
+  private bindUser(field: Path[number] | undefined): Fault | undefined {
+    this.findings.readsUser = true;
+    this.findings.loadsUser ||= field !== 'id';
+    this.view.bind(
+      ['user'],
+      ({ state: { start } }) => start.user ?? { id: start.context?.user_id ?? null },
+    );
+    return unknownField('unknown_field', 'user', field, ['id', 'handle', 'email', 'timezone']);
   }
 
   private unknownStep([root, next]: Path): Fault {
@@ -182,7 +205,7 @@ export class Names {
   private bindVariable(name: string, defaulted: boolean): Fault | undefined {
     const { site, directory, findings } = this;
     this.view.bind([name], ({ state }) => own(state.variables, name));
-    for (const loop of lineage(site?.loop)) {
+    for (const loop of this.isLate ? [] : lineage(site?.loop)) {
       loop.node.keepsPlaces ||= directory
         .settersOf(name)
         .some((setter) => setter !== site && lineage(setter.loop).includes(loop));

@@ -96,6 +96,16 @@ export function readFields(
   at: PathSegments,
   findings: Findings,
 ): StepContent {
+  const wrapper = kind.wrapping?.(
+    Object.fromEntries(given.map(({ name, value }) => [name, value])),
+  );
+  if (wrapper)
+    return readFields(
+      wrapper,
+      given.flatMap((one) => unwrapped(one, findings)),
+      at,
+      findings,
+    );
   const declared = new Map(Object.entries(writtenFields(kind)));
   const { own, options } = sortKeys(kind, declared, given, findings);
   const asWritten = Object.fromEntries([...own].map(([name, { value }]) => [name, value]));
@@ -125,6 +135,14 @@ export function readFields(
     findings.error(code, [...place, ...rest], message, hint);
   });
   return { kind, fields, source, policy: readPolicy(options, findings) };
+}
+
+function unwrapped(written: Written, findings: Findings): Written[] {
+  const { name, value, at } = written;
+  if (name !== 'payload') return [written];
+  if (isJsonObject(value)) return writtenIn(value, at);
+  if (value !== null) findings.error('invalid_field', at, '"payload" must be keys with values.');
+  return [];
 }
 
 function sortKeys(

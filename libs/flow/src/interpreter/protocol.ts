@@ -2,6 +2,7 @@
 import type {
   Json,
   JsonObject,
+  MessageTemplate,
   ProposalTerms,
   Reasoning,
   Risk,
@@ -23,6 +24,10 @@ export interface RunStart {
   automation?: JsonObject;
   /** The workspace constants that the flow names. */
   constants?: JsonObject;
+  /** The workspace's templates that the flow names, each under the name that it uses. */
+  templates?: Record<string, MessageTemplate>;
+  /** `{id, handle, email, timezone}` of `context.user_id`, if the flow reads more than the id. */
+  user?: JsonObject;
 }
 
 /** One execution of a step: its node, its place in the loops around it, and its pass. */

@@ -1,5 +1,6 @@
 import type { Json, JsonObject, PathSegments } from '@playbus/contracts';
 import {
+  type Destination,
   EvaluationFailure,
   type Evaluator,
   type Expression,
@@ -10,7 +11,7 @@ import {
 import type { z } from 'zod';
 import { InputFault } from '../decision';
 
-export type NameKind = 'playbook' | 'automation' | 'entityKind' | 'secret';
+export type NameKind = 'playbook' | 'automation' | 'entityKind' | 'secret' | 'template';
 
 /** Reports an error. `at` leads on from the field or, in a kind's `check`, from the step. */
 export type Report = (code: string, at: PathSegments, message: string, hint?: string) => void;
@@ -29,10 +30,20 @@ export interface Reader {
   isConstant(name: string): boolean;
   /** Reads a workspace constant that need not exist. */
   constant(name: string): (scope: Scope) => Json | undefined;
+  /**
+   * Fills the message template of that name, and gives nothing if there is none. `given` are the
+   * keys of the context, if they are known before it is rendered.
+   */
+  template(name: string, parts: MessageParts, given: string[] | undefined): FillTemplate;
   mentions(kind: NameKind, name: string): void;
   /** The step reaches a host that is only known at run time. */
   choosesHost(): void;
 }
+
+/** The parts of a template that a step uses, and where each lands. */
+export type MessageParts = { subject?: Destination; body?: Destination };
+export type Message = { subject?: string; body?: string };
+export type FillTemplate = (scope: Scope, context: JsonObject) => Message | undefined;
 
 /** Throws an `InputFault`. `earlier` has the fields that come before this one. */
 export type Render<Value> = (scope: Scope, earlier: JsonObject) => Value;

@@ -42,6 +42,19 @@ export function instant(description: string): Field<string> {
   return typed(schema, 'a date or a time in ISO 8601, such as 2027-03-01T09:00:00Z', description);
 }
 
+export function moment(description: string): Field<string> {
+  const schema = z.union([
+    durationSchema,
+    z.string().refine((text) => instantOf(text) !== undefined),
+  ]);
+  return typed(schema, 'a time in ISO 8601, or a duration', description);
+}
+
+/** The instant that a `moment` names. */
+export function timeAgo(since: string, now: number): string {
+  return isoTime(instantOf(since) ?? now - millisecondsOf(since));
+}
+
 export function isoTime(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
 }

@@ -140,6 +140,20 @@ export function choice<const Option extends string>(
   return typed(schema as z.ZodType<Option>, `one of ${options.join(', ')}`, description);
 }
 
+export function anyOf<const Option extends string>(options: readonly Option[]): Field<Option[]> {
+  const schema = z
+    .union([z.array(z.string()), z.string()])
+    .transform((given) =>
+      [given].flat().flatMap((list) => list.split(',').map((one) => one.trim())),
+    )
+    .pipe(z.array(z.enum(options)));
+  return typed(
+    schema as z.ZodType<Option[]>,
+    `any of ${options.join(', ')}`,
+    'A list, or text with commas.',
+  );
+}
+
 export function count(description: string): Field<number> {
   const digits = z.string().regex(/^[1-9]\d{0,14}$/);
   const schema = z.union([z.int().min(1), digits.transform(Number)]);

@@ -1,4 +1,5 @@
 import { createEntity, type Entity } from '@playbus/contracts';
+import { writtenKind } from '../action-log';
 import { done, perform, skip } from '../decision';
 import { defineStep } from '../define-step';
 import { optional } from '../fields/field';
@@ -10,7 +11,7 @@ export const entityCreate = defineStep({
   summary: 'Create an entity.',
   isOutput: true,
   fields: {
-    profileSlug: optional(identifier('Its kind. Default: note.')),
+    profileSlug: optional(writtenKind(identifier('Its kind. Default: note.'))),
     title: text('Its title.'),
     description: optional(text('Its description.')),
     properties: optional(object('Its properties.')),
@@ -28,6 +29,7 @@ export const entityCreate = defineStep({
     title: 'Its title.',
     reason: 'Why it was skipped.',
   },
+  performs: createEntity,
   plan({ profileSlug = 'note', title, description, properties = {}, dedupeBy }) {
     if (dedupeBy && (!Object.hasOwn(properties, dedupeBy) || (properties[dedupeBy] ?? '') === '')) {
       return skip({ status: 'skipped', reason: `The property "${dedupeBy}" is empty.` });

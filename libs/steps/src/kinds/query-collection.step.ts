@@ -1,10 +1,11 @@
 import { type Entity, type EntityQuery, type Json, queryEntities } from '@playbus/contracts';
 import { type ClosedFilter, references } from '@playbus/expressions';
 import { z } from 'zod';
-import { done, perform } from '../decision';
+import { findRecords, type FoundActions, foundActions, readKind } from '../action-log';
+import { done } from '../decision';
 import { defineStep } from '../define-step';
 import { filter } from '../fields/expressions';
-import { naming, optional } from '../fields/field';
+import { optional } from '../fields/field';
 import { count, identifier, names, typed } from '../fields/values';
 import { FOUND, foundRecords } from '../records';
 
@@ -36,7 +37,9 @@ export const queryCollection = defineStep({
   type: 'query_collection',
   summary: 'Find records. Later steps read them all as `step1.deals`, or each as `step1.deal`.',
   fields: {
-    collection: naming('entityKind', identifier('The kind, singular or plural.')),
+    collection: readKind(
+      identifier('The kind, singular or plural. `AgentAction` is the action log.'),
+    ),
     filter: optional(filter('What they must match.')),
     sort: optional(
       typed(
@@ -50,9 +53,12 @@ export const queryCollection = defineStep({
   },
   finds: 'collection',
   output: FOUND,
+  performs: queryEntities,
   plan: ({ collection: kind, filter, sort, limit }) =>
-    perform(queryEntities, { kind, filter, sort: sort?.map(sortKey), limit }),
-  finish: ({ entities }: { entities: Entity[] }, { fields, filter }) =>
-    done(foundRecords(fields ? narrowed(entities, fields, filter) : entities)),
+    findRecords({ kind, filter, sort: sort?.map(sortKey), limit }),
+  finish: (found: { entities: Entity[] } | FoundActions, { fields, filter }) =>
+    'actions' in found
+      ? foundActions(found)
+      : done(foundRecords(fields ? narrowed(found.entities, fields, filter) : found.entities)),
   mock: () => ({ entities: [] }),
 });

@@ -1,8 +1,9 @@
 import { type Entity, queryEntities } from '@playbus/contracts';
-import { done, perform } from '../decision';
+import { findRecords, type FoundActions, foundActions, readKind } from '../action-log';
+import { done } from '../decision';
 import { defineStep } from '../define-step';
 import { filter, filterObjectIn } from '../fields/expressions';
-import { naming, optional } from '../fields/field';
+import { optional } from '../fields/field';
 import { choice, count, identifier } from '../fields/values';
 import { FOUND, foundRecords } from '../records';
 
@@ -10,10 +11,7 @@ export const query = defineStep({
   type: 'query',
   summary: 'Find entities of one kind.',
   fields: {
-    profileSlug: naming(
-      'entityKind',
-      identifier('The kind. A `profileSlug` in the filter replaces it.'),
-    ),
+    profileSlug: readKind(identifier('The kind. A `profileSlug` in the filter replaces it.')),
     filter: optional(filter('What they must match.')),
     orderBy: optional(identifier('A field to sort by. Default: the oldest first.')),
     orderDir: optional(choice(['asc', 'desc'], 'Default: desc.')),
@@ -26,11 +24,13 @@ export const query = defineStep({
     const { profileSlug, ...rest } = filterObjectIn(source.filter) ?? {};
     return typeof profileSlug === 'string' ? { ...source, profileSlug, filter: rest } : source;
   },
+  performs: queryEntities,
   plan({ profileSlug: kind, filter, orderBy, orderDir, limit }) {
     const field = orderBy ?? (orderDir && 'createdAt');
     const sort = field ? [{ field, direction: orderDir ?? 'desc' }] : undefined;
-    return perform(queryEntities, { kind, filter, sort, limit });
+    return findRecords({ kind, filter, sort, limit });
   },
-  finish: ({ entities }: { entities: Entity[] }) => done(foundRecords(entities)),
+  finish: (found: { entities: Entity[] } | FoundActions) =>
+    'actions' in found ? foundActions(found) : done(foundRecords(found.entities)),
   mock: () => ({ entities: [] }),
 });

@@ -1,4 +1,5 @@
 import { type Entity, type JsonObject, queryEntities, updateEntity } from '@playbus/contracts';
+import { writtenKind } from '../action-log';
 import { done, fail, perform } from '../decision';
 import { defineStep } from '../define-step';
 import { filter } from '../fields/expressions';
@@ -16,6 +17,7 @@ const updateRecord = defineStep({
     ),
   },
   respell: (source) => ({ ...source, entityId: '{{ record.id }}' }),
+  performs: updateEntity,
   plan({ entityId: id, set: { title, ...properties } }) {
     if (typeof title === 'object') return fail('wrong_type', 'A title must be text.');
     return perform(updateEntity, {
@@ -32,11 +34,12 @@ export const updateRecords = defineStep({
   type: 'update_records',
   summary: 'Update every record that matches. Each update is an action of its own.',
   fields: {
-    collection: naming('entityKind', identifier('The kind, singular or plural.')),
+    collection: writtenKind(naming('entityKind', identifier('The kind, singular or plural.'))),
     filter: filter('What they must match. `true` matches all.'),
   },
   each: updateRecord,
   output: { ids: 'The records that matched.', count: 'How many there were.' },
+  performs: queryEntities,
   plan: ({ collection: kind, filter }) => perform(queryEntities, { kind, filter }),
   finish: ({ entities }: { entities: Entity[] }) => ({
     type: 'repeat',

@@ -1,0 +1,33 @@
+import type { JsonObject } from '@playbus/contracts';
+import { InputFault } from '@playbus/steps';
+import { StepSituation } from '../interpreter/situation';
+import type { Place } from '../interpreter/state';
+import type { FlowNode } from '../model';
+
+/** Adds the next step's action to a gate's input. A gate that leads to several steps shows none. */
+export function showNext(gate: FlowNode): void {
+  const [edge, another] = gate.outgoing.filter(({ when }) => when === 'done');
+  if (!edge || another || edge.target.body) return;
+  const { resolve } = gate;
+  edge.target.gate = gate;
+  gate.resolve = (place): JsonObject => {
+    const next = actionOf(edge.target, place);
+    return next ? { ...resolve(place), next } : resolve(place);
+  };
+}
+
+function actionOf(node: FlowNode, place: Place): JsonObject | undefined {
+  try {
+    if (node.excuse?.(place)) return undefined;
+    const situation = new StepSituation(place.state, place.frame, node, place.now);
+    const decision = node.behaviour.plan(node.resolve(place), situation);
+    // A draft or a gate asks for itself, and a read needs no leave.
+    if (decision.type !== 'perform' || decision.proposal || decision.verb.risk === 'read')
+      return undefined;
+    return { verb: decision.verb.name, args: decision.args };
+  } catch (error) {
+    // It may read what the gate will give. If it is at fault, it fails in its own turn.
+    if (error instanceof InputFault) return undefined;
+    throw error;
+  }
+}
