@@ -1,7 +1,7 @@
 // The limits that a run meets while it runs. Each gives the failure for the step that passes it.
 import { type Json, stringifyJson } from '@playbus/contracts';
 import { fail, type Failure } from '@playbus/steps';
-import type { Flow } from '../model';
+import type { Flow, FlowNode } from '../model';
 import type { Frame, RunState } from './state';
 
 /** A step's output wraps data that may itself be at the limit of nesting. */
@@ -24,6 +24,18 @@ export function stepExcess({ maxSteps, limits }: Flow, frame: Frame): Failure | 
 export function actionExcess({ maxSteps }: Flow, { actions }: RunState): Failure | undefined {
   if (maxSteps === undefined || actions < maxSteps) return undefined;
   return fail('max_steps', `The run has taken ${maxSteps} actions, which is its max_steps.`);
+}
+
+/** Only for a kind that repeats an action of its own over records, not for a loop. */
+export function recordExcess(
+  { maxRecords }: Flow,
+  { behaviour }: FlowNode,
+  items: Json[],
+): Failure | undefined {
+  if (maxRecords === undefined || !('each' in behaviour) || items.length <= maxRecords)
+    return undefined;
+  const message = `${items.length} records match, and max_records_per_call is ${maxRecords}. None was changed.`;
+  return fail('max_records_per_call', message);
 }
 
 export function itemExcess(flow: Flow, state: RunState, items: Json[]): Failure | undefined {

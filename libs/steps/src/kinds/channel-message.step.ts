@@ -26,6 +26,7 @@ export const channelMessage = defineStep({
     if (wakeAgent)
       report('unsupported', ['wakeAgent'], 'Playbus does not support waking an agent yet.');
   },
+  performs: postChannelMessage,
   plan({ content, channelId, channelEntityRef, channelType, metadata }, { trigger, automation }) {
     const named = channelId ?? (channelEntityRef && `entity:${channelEntityRef}`);
     const subject = (trigger.payload as JsonObject | undefined)?.subjectId;

@@ -13,6 +13,7 @@ export const claim = defineStep({
     claimId: 'The claim.',
     ownerRunId: 'The run that holds it.',
   },
+  performs: claimKey,
   plan: ({ namespace, key }) => perform(claimKey, { namespace, key }),
   mock: (): Claim => ({ claimed: true, claimId: 'mock', ownerRunId: 'mock' }),
 });

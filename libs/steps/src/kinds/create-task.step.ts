@@ -17,6 +17,7 @@ export const createTask = defineStep({
     due_date: optional(instant('By when, such as `{{ today + 2 }}`.')),
   },
   output: { status: '`created`.', id: 'The task.', title: 'Its title.' },
+  performs: createEntity,
   plan({ title, description, assignee, due_date }) {
     const properties = {
       status: 'open',

@@ -9,6 +9,7 @@ export const entityRead = defineStep({
   summary: 'Read one entity. The step fails if there is none.',
   fields: { entityId: identifier('The entity.') },
   output: { entity: 'The record, with its roles as `facets` and their names as `facetSlugs`.' },
+  performs: lookUpEntity,
   plan: ({ entityId }) => perform(lookUpEntity, { id: entityId }),
   finish: (found: Entity & { facets: Facet[] }) =>
     done({

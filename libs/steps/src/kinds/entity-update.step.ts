@@ -24,6 +24,7 @@ export const entityUpdate = defineStep({
       'An update needs "properties", "title" or "description".',
     );
   },
+  performs: updateEntity,
   plan: ({ entityId: id, title, description, properties }) =>
     perform(updateEntity, { id, title, description, properties }),
   finish: ({ id }: Entity) => done({ status: 'updated', entityId: id }),

@@ -18,6 +18,7 @@ export const facetAttach = defineStep({
   // A run only ever writes to its own workspace.
   labels: ['workspaceId'],
   output: { status: '`attached` or `unchanged`.', facetId: 'The role.' },
+  performs: attachFacet,
   plan: ({ entityId, facetSlug: slug, properties, contextEntityId }) =>
     perform(attachFacet, { entityId, slug, properties, contextEntityId }),
   finish: ({ created, facet }: { created: boolean; facet: Facet }) =>

@@ -10,6 +10,7 @@ export const facetDetach = defineStep({
   fields: WHICH_FACET,
   output: { status: '`detached` or `unchanged`.', facetId: 'The role, or null.' },
   check: checkWhichFacet,
+  performs: detachFacet,
   plan: (input) => perform(detachFacet, facetReference(input)),
   finish: ({ facetId }: { facetId: string | null }) =>
     done({ status: facetId ? 'detached' : 'unchanged', facetId }),

@@ -16,6 +16,7 @@ export const facetUpdate = defineStep({
   },
   output: { status: '`updated`.', facetId: 'The role.' },
   check: checkWhichFacet,
+  performs: updateFacet,
   plan: (input) =>
     perform(updateFacet, {
       ...facetReference(input),

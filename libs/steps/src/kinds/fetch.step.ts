@@ -27,6 +27,8 @@ export const fetch = defineStep({
     if (body === undefined || typeof method !== 'string' || !/^(?:get|head)$/i.test(method)) return;
     report('invalid_field', ['body'], NO_BODY, 'Set "method" to POST, PUT or PATCH.');
   },
+  performs: callHttp,
+  assumes: { method: 'GET' },
   plan({ method = 'GET', url, headers, body }) {
     if (body && (method === 'GET' || method === 'HEAD')) return fail('invalid_field', NO_BODY);
     return perform(callHttp, httpRequest(method, url, headers, body));

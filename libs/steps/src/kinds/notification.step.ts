@@ -20,6 +20,7 @@ export const notification = defineStep({
   aliases: { message: 'body' },
   labels: ['category', 'priority', 'groupKey'],
   output: { status: '`sent` or `skipped`.', title: 'As sent.', body: 'As sent.' },
+  performs: notifyUser,
   plan({ title, body = '', userId, entityId }) {
     if (!title && !body) return skip({ status: 'skipped' });
     return perform(notifyUser, { user: userId, title: title || DEFAULT_TITLE, body, entityId });

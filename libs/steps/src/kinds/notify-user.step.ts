@@ -24,6 +24,7 @@ export const notifyUser = defineStep({
     if (title !== undefined || body !== undefined) return;
     report('missing_field', ['body'], 'A notification needs a "body" or a "title".');
   },
+  performs: createNotification,
   plan: ({ user_id, title, body = '', link }) =>
     perform(createNotification, { user: user_id, title: title || 'Notification', body, link }),
   finish: ({ id, userId }: { id: string; userId: string }) => done({ status: 'sent', id, userId }),

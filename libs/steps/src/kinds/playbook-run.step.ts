@@ -60,6 +60,7 @@ export const playbookRun = defineStep({
       );
     }
   },
+  performs: runPlaybook,
   plan(
     { playbookName: playbook, paramsMapping: params, subjectId, goalOverride, await: awaited },
     { trigger },

@@ -18,6 +18,7 @@ export const relatedEntities = defineStep({
     limit: optional(count('At most this many. Default: all.')),
   },
   output: { ...FOUND, relations: 'The relations that lead to them.' },
+  performs: queryRelated,
   plan: (input) => perform(queryRelated, { ...input, direction: input.direction ?? 'both' }),
   finish: ({ entities, relations }: { entities: Entity[]; relations: Relation[] }) =>
     done({ ...foundRecords(entities), relations: relations.map((relation) => ({ ...relation })) }),

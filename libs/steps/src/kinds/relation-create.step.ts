@@ -20,6 +20,7 @@ export const relationCreate = defineStep({
     relationId: 'The relation.',
     reason: '`duplicate`, if skipped.',
   },
+  performs: createRelation,
   plan: ({ fromEntityId, toEntityId, relationType: type, metadata, dedupe = true }) =>
     perform(createRelation, {
       sourceEntityId: fromEntityId,

@@ -11,6 +11,7 @@ export const setState = defineStep({
     values: object('Merged into the state. In an `output` node, `config` itself is this.'),
   },
   output: { status: '`state_set`.', keys: 'The keys that were set.' },
+  performs: storeState,
   plan: ({ values }) => perform(storeState, { values }),
   finish: (_stored, { values }) => ({
     ...done({ status: 'state_set', keys: Object.keys(values) }),

@@ -20,6 +20,7 @@ export const subAutomation = defineStep({
     const { automationId, automationName } = source;
     return automationId || !automationName ? source : { ...source, automationId: automationName };
   },
+  performs: triggerAutomation,
   plan: ({ automationId: automation, payloadMapping: payload }) =>
     perform(triggerAutomation, { automation, payload, awaited: true }),
   finish: (_launched, { awaitTimeout }, { startedAt }) => awaitChild(startedAt, awaitTimeout),

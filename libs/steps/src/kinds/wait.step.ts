@@ -44,6 +44,7 @@ export const wait = defineStep({
     for (const { code, message, hint } of checkPattern(event))
       report(code, ['event'], message, hint);
   },
+  performs: awaitEvent,
   plan({ duration, until, event, where, timeout }, situation) {
     const { startedAt } = situation;
     if (event === undefined) {

@@ -16,6 +16,7 @@ export const webhook = defineStep({
     body: optional(body),
   },
   output: { status: '`sent`.', statusCode: 'The HTTP status.', url: 'Where it went.' },
+  performs: callHttp,
   plan: ({ method = 'POST', url, headers, body = { data: { url } } }) =>
     perform(callHttp, httpRequest(method, url, headers, body)),
   finish: ({ status }: HttpResponse, { url }) => done({ status: 'sent', statusCode: status, url }),
