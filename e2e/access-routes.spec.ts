@@ -133,6 +133,16 @@ function definitionRoutes(plural: Plural): Record<string, Rule> {
   };
 }
 
+function optInRoutes(plural: Plural): Record<string, Rule> {
+  const make = () =>
+    idOf(createPath(plural), { name: randomUUID(), scope: 'personal', ...DOCUMENTS[plural]() });
+  return {
+    [`GET /${plural}/{id}/opt-in`]: reads(make),
+    [`POST /${plural}/{id}/opt-in`]: writes(make),
+    [`DELETE /${plural}/{id}/opt-in`]: writes(make),
+  };
+}
+
 const OPEN = ['GET /healthz', 'GET /readyz'];
 
 const RULES: Record<string, Rule> = {
@@ -149,6 +159,10 @@ const RULES: Record<string, Rule> = {
   'GET /actions/export': reads(),
   'GET /actions/{id}': reads(proposal),
   'POST /actions/{id}/undo': writes(proposal),
+
+  'GET /buttons': reads(),
+  'POST /playbooks/{id}/workers/enable': { ...saves(definition('playbooks')), body: { key: 'created' } },
+  'POST /playbooks/{id}/workers/disable': { ...saves(definition('playbooks')), body: { key: 'created' } },
 
   'POST /proposals': writes(),
   'GET /proposals': reads(),
@@ -177,6 +191,8 @@ const RULES: Record<string, Rule> = {
   'POST /automations/{id}/pause': saves(definition('automations')),
   'POST /playbooks/{id}/activate': saves(definition('playbooks')),
   'POST /playbooks/{id}/pause': saves(definition('playbooks')),
+  ...optInRoutes('automations'),
+  ...optInRoutes('playbooks'),
   'GET /automations/schema': reads(),
   'POST /apply': saves(),
   'POST /validate': { scopes: [...READ, ...WRITE], role: 'member' },

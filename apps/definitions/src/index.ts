@@ -4,13 +4,16 @@ import {
   type StartOptions,
   startService,
 } from '@playbus/service';
-import { EditingController } from './editing/editing.controller';
+import { Changes } from './editing/changes';
+import { EDITING_CONTROLLERS } from './editing/editing.controller';
 import { Editor } from './editing/editor';
 import { WorkspaceChecks } from './editing/workspace-checks';
 import { FilesController } from './files/files.controller';
 import { Planner } from './files/planner';
+import { ButtonsController } from './lookup/buttons.controller';
 import { LookupController } from './lookup/lookup.controller';
 import { VersionsController } from './lookup/versions.controller';
+import { OptInController } from './opt-in/opt-in.controller';
 import { CreateSecrets1798890000000 } from './secrets/create-secrets.migration';
 import { SecretValues } from './secrets/secret-values';
 import { projectSecrets, SecretRow } from './secrets/secret.table';
@@ -20,22 +23,42 @@ import { DefinitionStore } from './store/definition-store';
 import { projectDefinitions } from './store/projection';
 import { DefinitionRow, VersionRow } from './store/tables';
 import { VersionStore } from './store/version-store';
+import { CreateWebhookSources1798900500000 } from './webhook-sources/create-webhook-sources.migration';
+import { projectSources, SourceRow } from './webhook-sources/source.table';
+import { SourcesController } from './webhook-sources/sources.controller';
+import { WebhookSources } from './webhook-sources/webhook-sources';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
     {
       name: 'definitions',
-      tables: [DefinitionRow, VersionRow, SecretRow],
-      migrations: [CreateDefinitions1798880000000, CreateSecrets1798890000000],
-      projections: [projectDefinitions, projectSecrets],
+      tables: [DefinitionRow, VersionRow, SecretRow, SourceRow],
+      migrations: [
+        CreateDefinitions1798880000000,
+        CreateSecrets1798890000000,
+        CreateWebhookSources1798900500000,
+      ],
+      projections: [projectDefinitions, projectSecrets, projectSources],
       controllers: [
-        EditingController,
+        ...EDITING_CONTROLLERS,
         FilesController,
+        ButtonsController,
         LookupController,
+        OptInController,
         VersionsController,
         SecretsController,
+        SourcesController,
       ],
-      providers: [DefinitionStore, Editor, Planner, SecretValues, VersionStore, WorkspaceChecks],
+      providers: [
+        Changes,
+        DefinitionStore,
+        Editor,
+        Planner,
+        SecretValues,
+        VersionStore,
+        WorkspaceChecks,
+        WebhookSources,
+      ],
     },
     settings,
     options,

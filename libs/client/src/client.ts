@@ -4,6 +4,8 @@ import type {
   Applied,
   ApprovalRecord,
   BulkDecisions,
+  Button,
+  ButtonFilter,
   DeadLetter,
   Definition,
   DefinitionStatus,
@@ -13,6 +15,7 @@ import type {
   Me,
   NewKey,
   NewUser,
+  OptIns,
   Page,
   PlaybookLaunch,
   PolicyRule,
@@ -30,6 +33,7 @@ import type {
   Tier,
   TriggerDecision,
   User,
+  Worker,
   Workspace,
 } from '@playbus/contracts';
 import type { Paging } from './paging';
@@ -41,6 +45,8 @@ type List<Item, Filter = unknown> = (query?: Filter & Paging) => Promise<Page<It
 export interface DefinitionRoutes {
   list: List<Definition, { status?: DefinitionStatus }>;
   get(reference: string): Promise<Definition>;
+  optIn(reference: string): Promise<OptIns>;
+  optOut(reference: string): Promise<OptIns>;
 }
 
 /** The kinds of trigger and step, by type. */
@@ -103,7 +109,13 @@ export class PlaybusClient extends Transport {
       reference: string,
       launch?: Pick<PlaybookLaunch, 'params' | 'subjectId' | 'selectedIds'>,
     ): Promise<PlaybookStart> => this.post(route`/playbooks/${reference}/run`, launch),
+    enableWorker: (reference: string, key: string, mode?: Worker['mode']): Promise<Definition> =>
+      this.post(route`/playbooks/${reference}/workers/enable`, { key, mode }),
+    disableWorker: (reference: string, key: string): Promise<Definition> =>
+      this.post(route`/playbooks/${reference}/workers/disable`, { key }),
   };
+
+  readonly buttons = { list: this.lister<Button, ButtonFilter>('buttons') };
 
   readonly runs = {
     list: this.lister<RunSummary, Omit<RunFilter, 'statuses'> & { status?: RunStatus }>('runs'),
@@ -167,8 +179,8 @@ export class PlaybusClient extends Transport {
     list: this.lister<User>('users'),
     create: (user: NewUser): Promise<User> => this.post('/users', user),
     /** `user` is an id, a handle or an email address. */
-    changeRole: (user: string, role: Role): Promise<User> =>
-      this.request('PATCH', route`/users/${user}`, { body: { role } }),
+    change: (user: string, change: { role?: Role; timezone?: string }): Promise<User> =>
+      this.request('PATCH', route`/users/${user}`, { body: change }),
   };
 
   readonly keys = {
@@ -204,6 +216,8 @@ export class PlaybusClient extends Transport {
     return {
       list: this.lister(plural),
       get: (reference) => this.request('GET', route`/${plural}/${reference}`),
+      optIn: (reference) => this.post(route`/${plural}/${reference}/opt-in`),
+      optOut: (reference) => this.request('DELETE', route`/${plural}/${reference}/opt-in`),
     };
   }
 }

@@ -98,6 +98,7 @@ export const OWN_SUBJECTS: readonly string[] = [
   'automation',
   'channel_message',
   'constants',
+  'definition',
   'entity',
   'entity_facet',
   'external_webhook',

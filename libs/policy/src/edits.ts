@@ -21,7 +21,10 @@ const oneOrMore = address.transform((one) => [one]);
 const addresses = (least: number): z.ZodType =>
   z.union([z.array(address).min(least), oneOrMore], 'Expected an email address or a list of them');
 const role = { status: line.optional(), properties: object.optional() };
-const savingVerbs = DEFINITION_KINDS.flatMap((kind) => [definitionVerb(kind, 'create'), definitionVerb(kind, 'update')]);
+const savingVerbs = DEFINITION_KINDS.flatMap((kind) => [
+  definitionVerb(kind, 'create'),
+  definitionVerb(kind, 'update'),
+]);
 
 /** By verb, the arguments that an approver may change. What an action is aimed at is not one. */
 const EDITABLE = new Map(

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import {
   type Action,
   type Definition,
+  type DefinitionChange,
   type DefinitionKind,
   hasErrors,
   invalid,
@@ -17,7 +18,14 @@ import { type Content, type Revised, type Stored, toDefinition } from '../store/
 import { VersionStore } from '../store/version-store';
 import { CONTENDS, eventsToCommit } from './commits';
 import { revise, type Revision } from './revise';
-import { intendedStatus, nameTaken, type Proposed, standingAfter } from './rules';
+import {
+  asCreated,
+  intendedStatus,
+  nameTaken,
+  type Proposed,
+  scopeChange,
+  standingAfter,
+} from './rules';
 import { WorkspaceChecks } from './workspace-checks';
 
 export interface Save extends Proposed {
@@ -28,7 +36,7 @@ export interface Save extends Proposed {
 }
 
 /** `Stored`: there is nothing to change, and this is the answer. */
-type Plan = Revision | Stored | Refusal;
+export type Plan = Revision | Stored | Refusal;
 
 /** Changes one definition at a time, through the API. */
 @Injectable()
@@ -40,14 +48,20 @@ export class Editor {
     private readonly checks: WorkspaceChecks,
   ) {}
 
-  perform(action: Action<unknown>, plan: () => Promise<Plan>): Promise<Definition | Refusal> {
+  perform(
+    action: Action<unknown>,
+    change: DefinitionChange,
+    plan: () => Promise<Plan>,
+  ): Promise<Definition | Refusal> {
     return this.log.perform<Definition, Revised>(action, {
       contends: CONTENDS,
       decide: async (time) => {
         const planned = await plan();
         if (planned instanceof Refusal) return planned;
         if ('document' in planned) return { events: [], result: toDefinition(planned) };
-        const outcome = revise(planned, action, time);
+        // The phases of a proposal share one name, also if an update changes only the status.
+        const approvedAs = action.proposalId ? change : undefined;
+        const outcome = revise({ ...planned, approvedAs }, action, time);
         const events = await eventsToCommit(this.log, action.workspaceId, [outcome]);
         return { events, result: toDefinition(outcome.after) };
       },
@@ -63,7 +77,7 @@ export class Editor {
     kind: DefinitionKind,
     fields: JsonObject,
   ): Promise<Plan> {
-    const proposed = splitFields(kind, fields);
+    const proposed = asCreated(splitFields(kind, fields), action.actor.agentId !== undefined);
     const [twin] = await this.store.namesakes(action.workspaceId, kind, proposed.document);
     const isRepeat =
       twin &&
@@ -72,7 +86,7 @@ export class Editor {
     return isRepeat ? twin : this.planSave(action, proposed);
   }
 
-  async planSave({ workspaceId, key }: Action<unknown>, save: Save): Promise<Plan> {
+  async planSave({ workspaceId, key, actor }: Action<unknown>, save: Save): Promise<Plan> {
     const { kind, document, asked, before, source, restoredFrom = null } = save;
     const id = before?.id ?? key;
     const same = before && restoredFrom === null && sameJson(before.document, document);
@@ -86,11 +100,14 @@ export class Editor {
 
     const excess = checkSize([stringifyJson(document)], this.checks.settings.limits);
     if (excess) return excess;
-    const workspace = this.checks.begin(workspaceId);
+    const byAgent = actor.agentId !== undefined;
+    const workspace = this.checks.begin(workspaceId, byAgent);
     workspace.pending.set(id, { id, kind, document, status: 'active' });
     const checked = await workspace.check({ id, kind, document });
+    const rescoped = scopeChange(save, checked, before);
+    if (rescoped) return invalid('invalid_definition', [rescoped]);
     const standing = standingAfter(save, checked, before);
-    const mustWork = asked !== undefined && asked !== 'draft';
+    const mustWork = byAgent || (asked !== undefined && asked !== 'draft');
     if (!standing || checked.malformed || (mustWork && hasErrors(checked.problems))) {
       return invalid('invalid_definition', checked.problems);
     }

@@ -1,14 +1,14 @@
 import {
-  type ActiveTrigger,
+  type DefinitionChange,
   type DefinitionKind,
   type DefinitionStatus,
+  definitionVerb,
+  hasErrors,
   type NewEvent,
   type Origin,
-  sameJson,
   TRIGGER_SET_STREAM,
   type TriggerSetChange,
 } from '@playbus/contracts';
-import { derivedId } from '@playbus/event-store';
 import type { Checked } from '@playbus/flow';
 import {
   type Content,
@@ -16,8 +16,10 @@ import {
   type State,
   type Stored,
   STREAM_PREFIX,
-  toTarget,
+  toTriggerSet,
 } from '../store/stored';
+import { scopeOf } from './rules';
+import { identify } from './trigger-ids';
 
 /** A change that has been found acceptable. */
 export interface Revision {
@@ -30,16 +32,18 @@ export interface Revision {
   saved?: Revised['saved'];
   /** Absent when the change needed no check. */
   checked?: Checked;
+  /** What its event is to be called, whatever it comes to. */
+  approvedAs?: DefinitionChange;
 }
 
 export interface Outcome {
   after: Stored;
   event: NewEvent<Revised>;
-  /** Present if it has or had event triggers. */
+  /** Present if it has or had triggers that fire by themselves. */
   triggerChange?: TriggerSetChange;
 }
 
-const STATUS_ACTIONS = {
+const STATUS_ACTIONS: Record<DefinitionStatus, DefinitionChange> = {
   draft: 'update',
   active: 'activate',
   paused: 'pause',
@@ -47,12 +51,15 @@ const STATUS_ACTIONS = {
 };
 
 export function revise(revision: Revision, { workspaceId, actor }: Origin, time: string): Outcome {
-  const { id, kind, before, status, heldFrom, saved, checked } = revision;
+  const { id, kind, before, status, heldFrom, saved, checked, approvedAs } = revision;
   const { document, source } = (saved ?? before) as Content;
   const userId = actor.userId ?? '';
   const version = (before?.version ?? 0) + (saved ? 1 : 0);
   const next = (before?.revision ?? 0) + 1;
   const earlier = before?.eventTriggers ?? [];
+  const scope = before?.scope ?? (checked && !hasErrors(checked.problems) ? scopeOf(checked) : null);
+  // Whoever wrote a schedule about "the user" meant at least themselves. They can opt out.
+  const optsIn = !before?.scope && scope === 'personal' && checked?.impliesPersonal;
   const state: State = {
     id,
     workspaceId,
@@ -63,6 +70,9 @@ export function revise(revision: Revision, { workspaceId, actor }: Origin, time:
     version,
     revision: next,
     ownerId: saved || !before ? userId : before.ownerId,
+    agentId: saved || !before ? (actor.agentId ?? null) : before.agentId,
+    scope,
+    optedIn: optsIn ? [userId] : (before?.optedIn ?? []),
     createdBy: before?.createdBy ?? userId,
     createdAt: before?.createdAt ?? time,
     updatedAt: time,
@@ -71,21 +81,18 @@ export function revise(revision: Revision, { workspaceId, actor }: Origin, time:
     eventTriggers: checked ? identify(checked, earlier, [id, next]) : earlier,
   };
   const action = !before ? 'create' : saved ? 'update' : STATUS_ACTIONS[status];
-  const triggers = status === 'archived' ? [] : state.eventTriggers;
   return {
     after: { ...state, document, source },
     event: {
       stream: STREAM_PREFIX + id,
       version: next,
-      type: `${kind === 'template' ? 'message_template' : kind}.${action}.completed`,
+      type: `${definitionVerb(kind, approvedAs ?? action).name}.completed`,
       subjectId: id,
       data: { name: state.name, status, version },
       detail: { state, saved },
     },
     triggerChange:
-      earlier.length + triggers.length > 0
-        ? { target: toTarget(state), status, triggers }
-        : undefined,
+      earlier.length + state.eventTriggers.length > 0 ? toTriggerSet(state) : undefined,
   };
 }
 
@@ -101,38 +108,4 @@ export function eventsOf(outcomes: Outcome[], triggerSet: number): NewEvent[] {
       detail,
     })),
   ];
-}
-
-type Unnamed = Omit<ActiveTrigger, 'id'>;
-
-/** From the closest likeness to none at all, so that an edited trigger keeps its id too. */
-const LIKENESSES: ((left: Unnamed, right: Unnamed) => boolean)[] = [
-  (left, right): boolean =>
-    left.eventPattern === right.eventPattern && sameJson(left.filters, right.filters),
-  (left, right): boolean => left.eventPattern === right.eventPattern,
-  (): boolean => true,
-];
-
-function identify(
-  { triggers, runnable: { maxRecursion } }: Checked,
-  earlier: ActiveTrigger[],
-  seed: [id: string, revision: number],
-): ActiveTrigger[] {
-  const unnamed = triggers.flatMap((trigger): Unnamed[] =>
-    trigger.type === 'event'
-      ? [{ eventPattern: trigger.eventPattern, filters: trigger.filters, maxRecursion }]
-      : [],
-  );
-  const free = new Set(earlier);
-  const ids: (string | undefined)[] = [];
-  for (const alike of LIKENESSES) {
-    unnamed.forEach((trigger, index) => {
-      const heir = ids[index] ? undefined : [...free].find((old) => alike(old, trigger));
-      if (heir && free.delete(heir)) ids[index] = heir.id;
-    });
-  }
-  return unnamed.map((trigger, index) => ({
-    id: ids[index] ?? derivedId('trigger', ...seed, index),
-    ...trigger,
-  }));
 }

@@ -3,9 +3,10 @@ import {
   type DefinitionStatus,
   hasErrors,
   type JsonObject,
+  type Problem,
   Refusal,
 } from '@playbus/contracts';
-import type { Checked } from '@playbus/flow';
+import { type Checked } from '@playbus/flow';
 import type { Stored } from '../store/stored';
 
 export interface Standing {
@@ -28,6 +29,29 @@ export function intendedStatus(
   // A `run_playbook` binding has no status in Finqu's format: writing one is what turns it on.
   const fresh = kind === 'automation' && document.action === undefined ? 'draft' : 'active';
   return asked ?? before?.heldFrom ?? before?.status ?? fresh;
+}
+
+/** What a person approves of an agent's goes live, unless it asks for another status. */
+export function asCreated(proposed: Proposed, byAgent: boolean): Proposed {
+  return byAgent ? { ...proposed, asked: proposed.asked ?? 'active' } : proposed;
+}
+
+export function scopeOf({ runnable }: Checked): 'app_wide' | 'personal' {
+  return runnable.guardrails?.scope === 'personal' ? 'personal' : 'app_wide';
+}
+
+/** A change of scope would make private runs public, or stop a definition that people rely on. */
+export function scopeChange({ document }: Proposed, checked: Checked, before?: Stored): Problem | undefined {
+  // A version with errors never runs, and its scope cannot be told.
+  if (!before?.scope || hasErrors(checked.problems)) return undefined;
+  if (before.scope === scopeOf(checked)) return undefined;
+  return {
+    severity: 'error',
+    code: 'scope_fixed',
+    path: document.scope === undefined && document.guardrails ? 'guardrails.scope' : 'scope',
+    message: `The ${before.kind} "${before.name}" is ${before.scope}, and a scope cannot change.`,
+    hint: `Keep "scope: ${before.scope}", or archive it and create another.`,
+  };
 }
 
 /**

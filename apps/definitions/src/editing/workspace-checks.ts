@@ -43,15 +43,22 @@ export class WorkspaceCheck {
 
   constructor(
     private readonly workspaceId: string,
+    private readonly byAgent: boolean,
     private readonly tools: WorkspaceChecks,
   ) {}
 
   async check({ id, kind, document }: Omit<Pending, 'status'>): Promise<Checked> {
     const constants = await this.constantsOutside(id);
-    const checked = checkDefinition(kind, document, this.tools.settings.limits, {
-      names: [...constants.keys()],
-      complete: true,
-    });
+    const checked = checkDefinition(
+      kind,
+      document,
+      this.tools.settings.limits,
+      {
+        names: [...constants.keys()],
+        complete: true,
+      },
+      this.byAgent,
+    );
     const problems = [...checked.problems];
     for (const name of kind === 'constants' ? constantNames(document) : []) {
       const holder = constants.get(name);
@@ -89,6 +96,7 @@ export class WorkspaceCheck {
       this.secretNames ??= tools.secrets.names(workspaceId);
       return unknownSecret(reference, await this.secretNames);
     }
+    if (kind === 'webhookSource') return undefined;
     const pending = this.pendingOf(kind);
     const stored = await tools.store.find({ workspaceId, kind, reference: name });
     const found =
@@ -116,7 +124,7 @@ export class WorkspaceChecks {
     readonly settings: Settings,
   ) {}
 
-  begin(workspaceId: string): WorkspaceCheck {
-    return new WorkspaceCheck(workspaceId, this);
+  begin(workspaceId: string, byAgent: boolean): WorkspaceCheck {
+    return new WorkspaceCheck(workspaceId, byAgent, this);
   }
 }

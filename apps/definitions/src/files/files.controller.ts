@@ -6,7 +6,9 @@ import {
   applyFiles,
   type ExportedFile,
   exportFiles,
-  type InWorkspace,
+  type FilesPreview,
+  hasErrors,
+  invalid,
   type Page,
   type PageRequest,
   previewFiles,
@@ -31,12 +33,15 @@ export class FilesController {
   /** Everything that can be saved is saved in one commit. */
   @Answers(applyFiles)
   apply(action: Action<{ files: SourceFile[] }>): Promise<Applied | Refusal> {
-    const { workspaceId, key, args } = action;
+    const { workspaceId, key, args, actor, proposalId } = action;
+    const byAgent = actor.agentId !== undefined;
     return this.log.perform<Applied, Applied>(action, {
       contends: CONTENDS,
       decide: async (time) => {
-        const plan = await this.planner.plan(workspaceId, args.files, key);
+        const plan = await this.planner.plan({ workspaceId, files: args.files, byAgent }, key);
         if (plan instanceof Refusal) return plan;
+        if (byAgent && hasErrors(plan.problems))
+          return invalid('invalid_definition', plan.problems);
         const results = plan.results.map((result) => ({ ...result, changes: undefined }));
         const result = { results, problems: plan.problems };
         if (plan.revisions.length === 0) return { events: [], result };
@@ -45,6 +50,11 @@ export class FilesController {
           stream: `apply:${key}`,
           version: 1,
           type: 'playbus.files.applied',
+          // A proposal is followed through its phases, so it gets a public last one.
+          ...(proposalId && {
+            type: `${applyFiles.name}.completed`,
+            data: { changed: outcomes.length },
+          }),
           detail: result,
         };
         return {
@@ -57,11 +67,8 @@ export class FilesController {
   }
 
   @Answers(previewFiles)
-  async preview({
-    workspaceId,
-    files,
-  }: InWorkspace & { files: SourceFile[] }): Promise<Applied | Refusal> {
-    const plan = await this.planner.plan(workspaceId, files, 'preview');
+  async preview(preview: FilesPreview): Promise<Applied | Refusal> {
+    const plan = await this.planner.plan(preview, 'preview');
     if (plan instanceof Refusal) return plan;
     const results = plan.results.map((result) =>
       result.outcome === 'created' ? { ...result, id: null } : result,

@@ -3,10 +3,10 @@ import {
   type Applied,
   type ApplyResult,
   DEFINITION_KINDS,
+  type FilesPreview,
   type Problem,
   Refusal,
   sameJson,
-  type SourceFile,
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import {
@@ -23,7 +23,14 @@ import {
 } from '@playbus/flow';
 import { Settings } from '@playbus/service';
 import type { Revision } from '../editing/revise';
-import { intendedStatus, nameTaken, type Proposed, standingAfter } from '../editing/rules';
+import {
+  asCreated,
+  intendedStatus,
+  nameTaken,
+  type Proposed,
+  scopeChange,
+  standingAfter,
+} from '../editing/rules';
 import { WorkspaceChecks } from '../editing/workspace-checks';
 import { DefinitionStore } from '../store/definition-store';
 import { slugOf, type Stored } from '../store/stored';
@@ -50,7 +57,7 @@ export class Planner {
   ) {}
 
   /** New definitions get ids that derive from `seed`. */
-  async plan(workspaceId: string, files: SourceFile[], seed: string): Promise<Plan | Refusal> {
+  async plan({ workspaceId, files, byAgent }: FilesPreview, seed: string): Promise<Plan | Refusal> {
     const { limits } = this.settings;
     const excess = checkSize(
       files.map(({ source }) => source),
@@ -64,9 +71,9 @@ export class Planner {
       return new Refusal('too_large', 'too_many_definitions', message);
     }
     const ordered = DEFINITION_KINDS.flatMap((kind) => entries.filter((it) => it.kind === kind));
-    const candidates = await this.identify(workspaceId, ordered, seed);
+    const candidates = await this.identify(workspaceId, ordered, seed, byAgent);
 
-    const workspace = this.checks.begin(workspaceId);
+    const workspace = this.checks.begin(workspaceId, byAgent);
     // They may name each other, in any order.
     for (const candidate of candidates.filter(({ clash }) => !clash)) {
       const status = intendedStatus(candidate, candidate.before);
@@ -78,11 +85,12 @@ export class Planner {
       revisions: [],
     };
     for (const candidate of candidates) {
-      const { id, entry, clash } = candidate;
+      const { id, entry } = candidate;
       const checked = await workspace.check(candidate);
+      const clash = candidate.clash ?? scopeChange(candidate, checked, candidate.before);
       const revision = clash || !checked.identifiable ? undefined : toRevision(candidate, checked);
       if (revision) workspace.pending.set(id, { ...candidate, status: revision.status });
-      else if (!clash) workspace.pending.delete(id);
+      else if (!candidate.clash) workspace.pending.delete(id);
       for (const problem of [...(clash ? [clash] : []), ...checked.problems]) {
         plan.problems.push(entry.locate(problem));
       }
@@ -97,6 +105,7 @@ export class Planner {
     workspaceId: string,
     entries: FileEntry[],
     seed: string,
+    byAgent: boolean,
   ): Promise<Candidate[]> {
     const claimed = new Set<string>();
     const candidates: Candidate[] = [];
@@ -111,7 +120,8 @@ export class Planner {
       const holder = namesakes.find((other) => other !== before);
       const repeat = keys.some((key) => claimed.has(key)) ? definedTwice(kind) : undefined;
       for (const key of keys) claimed.add(key);
-      candidates.push({ ...proposed, id, entry, before, clash: holder ? takenBy(holder) : repeat });
+      const clash = holder ? takenBy(holder) : repeat;
+      candidates.push({ ...asCreated(proposed, byAgent && !before), id, entry, before, clash });
     }
     return candidates;
   }

@@ -6,7 +6,9 @@ import type {
   JsonObject,
   RunnableKind,
   Target,
+  TriggerSetChange,
 } from '@playbus/contracts';
+import { derivedId } from '@playbus/event-store';
 
 /** What a version holds. */
 export interface Content {
@@ -19,7 +21,12 @@ export interface State extends DefinitionFacts {
   revision: number;
   /** The status that errors keep it from, and that it takes once they are mended. */
   heldFrom: DefinitionStatus | null;
+  /** As written, before a personal definition's are multiplied by its users. */
   eventTriggers: ActiveTrigger[];
+  /** Fixed by the first version without errors. */
+  scope: 'app_wide' | 'personal' | null;
+  /** The users whom a personal definition runs for. */
+  optedIn: string[];
 }
 
 export type Stored = State & Content;
@@ -37,15 +44,25 @@ export function slugOf({ slug }: JsonObject): string | null {
   return typeof slug === 'string' ? slug : null;
 }
 
-export function toTarget({ kind, id, name, version, ownerId }: State): Target {
-  return { kind: kind as RunnableKind, id, name, version, ownerId };
+export function toTarget({ kind, id, name, version, ownerId, agentId }: State): Target {
+  return { kind: kind as RunnableKind, id, name, version, ownerId, agentId: agentId ?? undefined };
+}
+
+export function toTriggerSet(state: State): TriggerSetChange {
+  const { status, scope, optedIn, eventTriggers } = state;
+  const perUser = (trigger: ActiveTrigger): ActiveTrigger[] =>
+    optedIn.map((userId) => ({ ...trigger, id: derivedId('trigger', trigger.id, userId), userId }));
+  // A worker that is off is kept where an event may need explaining, but the clock must not see it.
+  const kept = eventTriggers.filter(({ schedule, worker }) => !schedule || worker?.enabled !== false);
+  const triggers = scope === 'personal' ? kept.flatMap(perUser) : kept;
+  return { target: toTarget(state), status, triggers: status === 'archived' ? [] : triggers };
 }
 
 export function toDefinition(stored: Stored): Definition {
-  const { id, workspaceId, kind, name, status, version, ownerId, createdBy } = stored;
+  const { id, workspaceId, kind, name, status, version, ownerId, agentId, createdBy } = stored;
   const { createdAt, updatedAt, startedBy, problems, document } = stored;
   const head = { id, workspaceId, kind, name, status, version };
-  const tail = { startedBy, problems, ownerId, createdBy, createdAt, updatedAt };
+  const tail = { startedBy, problems, ownerId, agentId, createdBy, createdAt, updatedAt };
   // The head comes twice: first for its place, then so that no stray key of a draft hides it.
   return { ...head, description: null, ...document, ...head, ...tail };
 }

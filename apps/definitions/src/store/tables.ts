@@ -21,6 +21,9 @@ export class DefinitionRow {
   @Column('integer') version!: number;
   @Column('integer') revision!: number;
   @Column('text') ownerId!: string;
+  @Column('text', { nullable: true }) agentId!: string | null;
+  @Column('text', { nullable: true }) scope!: 'app_wide' | 'personal' | null;
+  @Column('json') optedIn!: string[];
   @Column('text') createdBy!: string;
   @Column('json') document!: object;
   @Column('text', { nullable: true }) source!: string | null;

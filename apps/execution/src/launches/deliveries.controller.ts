@@ -11,14 +11,15 @@ import {
   type RunStatus,
   withdrawProposals,
 } from '@playbus/contracts';
-import { bindParams } from '@playbus/flow';
+import { bindParams, eventTrigger } from '@playbus/flow';
 import { Approvals } from '../approvals/approvals';
 import { RunDriver } from '../driver/run-driver';
 import { Runnables } from '../driver/runnables';
 import { RunQueries } from '../runs/run-queries';
 import { CUT_SHORT, PARENT_CANCELLED, runIdOf, type RunRef } from '../runs/run-record';
+import { ProposedLaunches } from './proposed-launches';
+import { RunRetries } from '../runs/run-retries';
 import { type Launch, RunStarter } from './run-starter';
-import { eventTrigger } from './trigger';
 
 type Passed = { signal?: RunSignal } & Partial<ProposalDecided>;
 
@@ -30,7 +31,9 @@ export class DeliveriesController {
     private readonly starter: RunStarter,
     private readonly runnables: Runnables,
     private readonly queries: RunQueries,
+    private readonly retries: RunRetries,
     private readonly approvals: Approvals,
+    private readonly proposed: ProposedLaunches,
     private readonly bus: Bus,
   ) {}
 
@@ -51,6 +54,7 @@ export class DeliveriesController {
     actor: { agentId },
     detail,
   }: LoggedEvent<RunRequest>): Promise<unknown> {
+    if (detail.retry) return this.retries.takeTurn(workspaceId, detail.retry);
     const { runId, target, chain, eventId, payload, stoppedBy, userId } = detail;
     const subjectId = (payload.subjectId as string | null) ?? undefined;
     const launch: Launch = {
@@ -58,25 +62,40 @@ export class DeliveriesController {
       id: runId,
       header: {
         target,
-        actor: { kind: 'run', userId: userId ?? target.ownerId, agentId },
+        actor: {
+          kind: 'run',
+          userId: userId ?? target.ownerId,
+          agentId: detail.agentId ?? agentId ?? target.agentId,
+        },
         chain,
         eventId,
         subjectId,
+        queue: detail.queue,
         guardrails: userId ? { scope: 'personal' } : undefined,
       },
-      trigger: eventTrigger(payload),
+      trigger: eventTrigger(payload, detail.record),
+      selectedIds: detail.selectedIds,
       triggeredAt: Date.parse(payload.timestamp as string),
     };
+    if (detail.events) launch.trigger.events = detail.events;
+    if (detail.deferral) {
+      const { reason, over } = detail.deferral;
+      // The two requests may arrive in either order, so the second can do the work of the first.
+      await this.starter.defer(launch, reason);
+      if (!over) return undefined;
+      launch.version = 1;
+    }
+    if (detail.failure)
+      return this.starter.refuse(launch, { status: 'failed', error: detail.failure });
     if (stoppedBy) return this.starter.refuse(launch, { status: 'skipped', message: stoppedBy });
     const fail = ({ message }: Refusal): Promise<unknown> =>
       this.starter.refuse(launch, { status: 'failed', error: message });
     const runnable = await this.runnables.load(workspaceId, target);
     if (runnable instanceof Refusal) return fail(runnable);
-    if (target.kind === 'playbook') {
-      const variables = bindParams(runnable, {});
-      if (variables instanceof Refusal) return fail(variables);
-      launch.variables = variables;
-    }
+    const variables = bindParams(runnable, detail.params ?? {});
+    if (variables instanceof Refusal) return fail(variables);
+    if (runnable.inputs.length > 0) launch.variables = variables;
+    if (detail.worker?.mode === 'propose') return this.proposed.file(launch, detail, detail.worker);
     return this.starter.start(launch, runnable);
   }
 

@@ -96,7 +96,7 @@ export class Launcher {
         kind: 'run',
         userId: runnable.guardrails?.scope === 'personal' ? startedBy : target.ownerId,
         startedBy,
-        agentId: actor.agentId,
+        agentId: actor.agentId ?? target.agentId,
       },
       chain: { rootId: cause?.rootId ?? key, depth: cause?.depth ?? 1 },
       parent,

@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
-import { type Action, notFound, Refusal, resolveTarget } from '@playbus/contracts';
-import { EventLog } from '@playbus/event-store';
+import { type Action, notFound, type QueuedRetry, Refusal, resolveTarget } from '@playbus/contracts';
+import { derivedId, EventLog } from '@playbus/event-store';
 import { retryRun, type RunEvent } from '@playbus/flow';
 import { FlowMachine } from '../driver/machine';
 import { RunDriver } from '../driver/run-driver';
 import { RunLoader } from '../driver/run-loader';
 import { Runnables } from '../driver/runnables';
 import { RunStarter } from '../launches/run-starter';
+import { QueuedRetries } from './queued-retries';
 import { privateTo, type RunHeader } from './run-record';
 
 type Retrier = Pick<Action<never>, 'workspaceId' | 'actor' | 'key'>;
@@ -26,6 +27,7 @@ export class RunRetries {
     private readonly runnables: Runnables,
     private readonly starter: RunStarter,
     private readonly driver: RunDriver,
+    private readonly queued: QueuedRetries,
   ) {}
 
   async retry(retrier: Retrier, id: string): Promise<Refusal | undefined> {
@@ -35,15 +37,26 @@ export class RunRetries {
       : refusal;
   }
 
+  /** Carries out a retry whose turn has come, unless it has been withdrawn or carried out. */
+  async takeTurn(workspaceId: string, { runId: id, ticket, actor }: QueuedRetry): Promise<void> {
+    const key = derivedId('turn', ticket);
+    const refusal = await this.attempt({ workspaceId, actor, key }, id, ticket);
+    if (refusal)
+      await this.queued.withdraw({ workspaceId, id }, `It was not retried. ${refusal.message}`, { ticket });
+  }
+
   private async attempt(
     { workspaceId, actor, key }: Retrier,
     id: string,
+    ticket?: string,
   ): Promise<Refusal | undefined> {
     const history = await this.loader.history({ workspaceId, id });
     if (!history) return notFound('run', id);
     const before = history.header;
     if (before.flowless)
       return notRetryable('This run has no failed step to continue from. Start a new one.');
+    if (before.queue && (await this.queued.ticketAt({ workspaceId, id }, history.version)) !== ticket)
+      return notRetryable('A retry of this run is already waiting for its turn.');
     const current = await this.bus.ask(resolveTarget, {
       workspaceId,
       kind: before.target.kind,
@@ -64,13 +77,14 @@ export class RunRetries {
       actor: {
         ...before.actor,
         userId: privateTo(before) ?? target.ownerId,
-        agentId: before.actor.agentId ?? actor.agentId,
+        agentId: before.actor.agentId ?? actor.agentId ?? target.agentId,
       },
       start: await this.starter.withSurroundings(workspaceId, target, flow, before.start),
       guardrails: runnable.guardrails && {
         ...runnable.guardrails,
         scope: before.guardrails?.scope,
       },
+      ticket,
       retries: (before.retries ?? 0) + 1,
     };
     const from = {
@@ -87,7 +101,14 @@ export class RunRetries {
       machine: new FlowMachine(flow, retried.state),
       version: history.version,
     };
-    const appended = await this.driver.open(run, retried, key);
+    const { queue } = before;
+    const appended =
+      queue && !ticket
+        ? await this.queued.enqueue({ workspaceId, actor, key }, run, {
+            queue,
+            failed: (await this.loader.restore(run, history)).machine.progress(),
+          })
+        : await this.driver.open(run, retried, key);
     return appended === 'conflict'
       ? notRetryable('Someone else has just retried this run.')
       : undefined;

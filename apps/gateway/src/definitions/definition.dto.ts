@@ -59,7 +59,16 @@ export class ChangeDto extends WorkspaceDto {
 const ENVELOPE = ['workspaceId', 'userId', 'version', 'reasoning', 'sourceMessageId'];
 
 /** What a GET adds to a document, so that its answer can be edited and sent back. */
-const READ_ONLY = ['id', 'startedBy', 'problems', 'ownerId', 'createdBy', 'createdAt', 'updatedAt'];
+const READ_ONLY = [
+  'id',
+  'startedBy',
+  'problems',
+  'ownerId',
+  'agentId',
+  'createdBy',
+  'createdAt',
+  'updatedAt',
+];
 
 /** The definition's own fields are checked by its service, against the schema that files use too. */
 export function readChange(

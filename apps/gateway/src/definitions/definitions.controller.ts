@@ -1,9 +1,9 @@
 import { Body, Controller, Inject, Param, Query, type Type } from '@nestjs/common';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
 import {
+  type ChangeArgs,
   compareVersions,
   type Comparison,
-  createDefinition,
   type Definition,
   type DefinitionKind,
   type DefinitionStatus,
@@ -12,8 +12,6 @@ import {
   type JsonObject,
   listDefinitions,
   listVersions,
-  restoreVersion,
-  updateDefinition,
   type VersionContent,
   type VersionSummary,
 } from '@playbus/contracts';
@@ -29,6 +27,8 @@ import {
   toVersion,
   VersionParams,
 } from './definition.dto';
+import { optInController } from './opt-in.controller';
+import { save } from './save';
 
 const SAVES = { role: 'developer' } as const;
 
@@ -45,8 +45,7 @@ function definitionsController(kind: DefinitionKind, plural: string, createPath 
     @ApiBody({ schema: { ...schema, required: ['name'] } })
     create(@Who() caller: Caller, @Body() body: unknown): Promise<Definition> {
       const { change, fields } = readChange(kind, body);
-      const args = { kind, fields, reasoning: change.reasoning };
-      return this.services.perform(caller, createDefinition, args);
+      return save(this.services, caller, kind, { fields, reasoning: change.reasoning });
     }
 
     @Route('GET', '', 'List them, newest first')
@@ -131,8 +130,8 @@ function definitionsController(kind: DefinitionKind, plural: string, createPath 
       @Param() { id, version }: VersionParams,
       @Body() change: ChangeDto,
     ): Promise<Definition> {
-      const args = { ...target(kind, id, change), version: Number(version) };
-      return this.services.perform(caller, restoreVersion, args);
+      const args = { ...target(id, change), restore: Number(version) };
+      return save(this.services, caller, kind, args);
     }
 
     private change(
@@ -141,10 +140,7 @@ function definitionsController(kind: DefinitionKind, plural: string, createPath 
       change: ChangeDto,
       fields: JsonObject,
     ): Promise<Definition> {
-      return this.services.perform(caller, updateDefinition, {
-        ...target(kind, id, change),
-        fields,
-      });
+      return save(this.services, caller, kind, { ...target(id, change), fields });
     }
   }
   return named(DefinitionsController, plural);
@@ -181,21 +177,14 @@ function switchController(kind: DefinitionKind, plural: string): Type {
       change: ChangeDto,
       status: DefinitionStatus,
     ): Promise<Definition> {
-      return this.services.perform(caller, updateDefinition, {
-        ...target(kind, id, change),
-        fields: { status },
-      });
+      return save(this.services, caller, kind, { ...target(id, change), fields: { status } });
     }
   }
   return named(SwitchController, plural);
 }
 
-function target(
-  kind: DefinitionKind,
-  reference: string,
-  { version, reasoning }: ChangeDto,
-): { kind: DefinitionKind; reference: string; expectedVersion?: number; reasoning?: string } {
-  return { kind, reference, expectedVersion: toVersion(version), reasoning };
+function target(reference: string, { version, reasoning }: ChangeDto): ChangeArgs {
+  return { reference, expectedVersion: toVersion(version), reasoning };
 }
 
 /** OpenAPI makes each operation's id from the name of its class. */
@@ -206,8 +195,10 @@ function named(controller: Type, name: string): Type {
 export const DEFINITION_CONTROLLERS = [
   definitionsController('automation', 'automations', 'create'),
   switchController('automation', 'automations'),
+  named(optInController('automation', 'automations'), 'automations'),
   definitionsController('playbook', 'playbooks'),
   switchController('playbook', 'playbooks'),
+  named(optInController('playbook', 'playbooks'), 'playbooks'),
   definitionsController('template', 'templates'),
   definitionsController('constants', 'constants'),
 ];

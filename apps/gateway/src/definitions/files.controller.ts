@@ -6,7 +6,10 @@ import {
   type ExportedFile,
   exportFiles,
   type FileProblem,
+  hasErrors,
+  invalid,
   previewFiles,
+  type SourceFile,
 } from '@playbus/contracts';
 import { describeLanguage, type Language } from '@playbus/flow';
 import { type Listing, listing, PageQuery } from '../edge/dto';
@@ -26,21 +29,23 @@ export class FilesController {
   })
   apply(@Who() caller: Caller, @Body() body: ApplyDto): Promise<Applied> {
     const files = readFiles(body);
-    return body.dryRun
-      ? this.services.ask(previewFiles, { workspaceId: caller.workspaceId, files })
-      : this.services.perform(caller, applyFiles, { files });
+    if (body.dryRun) return this.preview(caller, files);
+    return this.services.perform(caller, applyFiles, { files }, { files }, async () => {
+      const { problems } = await this.preview(caller, files);
+      return hasErrors(problems) ? invalid('invalid_definition', problems) : undefined;
+    });
   }
 
   @Route('POST', 'validate', 'List every problem in YAML or JSON files', {
     scopes: ['hub-protocol.read', 'hub-protocol.write'],
   })
   async validate(
-    @Who() { workspaceId }: Caller,
+    @Who() caller: Caller,
     @Body() body: FilesDto,
   ): Promise<{ problems: FileProblem[] }> {
     const given = readFiles(body);
     const files = given.map(({ name = NAME_NOT_NEEDED, source }) => ({ name, source }));
-    const { problems } = await this.services.ask(previewFiles, { workspaceId, files });
+    const { problems } = await this.preview(caller, files);
     const named = given.some(({ name }) => name !== undefined);
     return { problems: named ? problems : problems.map((it) => ({ ...it, file: undefined })) };
   }
@@ -56,5 +61,10 @@ export class FilesController {
   @Route('GET', 'automations/schema', 'Every trigger and step, with its JSON Schema')
   schema(): Language {
     return describeLanguage();
+  }
+
+  private preview({ workspaceId, actor }: Caller, files: SourceFile[]): Promise<Applied> {
+    const byAgent = actor.agentId !== undefined;
+    return this.services.ask(previewFiles, { workspaceId, files, byAgent });
   }
 }

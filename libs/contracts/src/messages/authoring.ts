@@ -2,11 +2,13 @@
 import type { Json, JsonObject } from '../json';
 import type { Problem } from '../problem';
 import {
+  type Action,
   defineRequest,
   defineVerb,
   type InWorkspace,
   type Page,
   type PageRequest,
+  type Verb,
 } from '../request';
 import type { DefinitionStatus } from './definitions';
 import type { TriggerOptions } from './triggers';
@@ -18,7 +20,14 @@ export type DefinitionKind = (typeof DEFINITION_KINDS)[number];
 /** Every spelling of a trigger comes to one of these. */
 export type Trigger =
   | AutomaticTrigger
-  | { type: 'manual'; buttonLabel?: string; surfaces?: string[] };
+  | {
+      type: 'manual';
+      button?: true;
+      buttonLabel?: string;
+      surfaces?: string[];
+      /** The kind of entity that the button is for. */
+      collection?: string;
+    };
 
 /** `type` is for people: matching and the clock go by the rest. */
 export interface AutomaticTrigger extends TriggerOptions {
@@ -41,6 +50,8 @@ export interface DefinitionFacts {
   version: number;
   /** Who saved the current version. Its runs act with this user's rights. */
   ownerId: string;
+  /** The agent key that saved the current version, if one did. */
+  agentId: string | null;
   createdBy: string;
   createdAt: string;
   updatedAt: string;
@@ -58,31 +69,39 @@ export interface DefinitionReference extends InWorkspace {
   reference: string;
 }
 
-type Referring = Omit<DefinitionReference, 'workspaceId'>;
+export const DEFINITION_CHANGES = ['create', 'update', 'activate', 'pause', 'archive'] as const;
+export type DefinitionChange = (typeof DEFINITION_CHANGES)[number];
 
-interface Guarded extends Referring {
+export const STATUS_AFTER = { activate: 'active', pause: 'paused', archive: 'archived' } as const;
+
+export interface ChangeArgs {
+  /** An id, slug or name, for every change but `create`. */
+  reference?: string;
+  /** In an update, each replaces the stored one, and null removes it. `status` alone makes no version. */
+  fields?: JsonObject;
+  /** For an update, in place of `fields`: the earlier version to save as the next. */
+  restore?: number;
   /** The version that the caller last saw. Any other current version is a conflict. */
   expectedVersion?: number;
+  reasoning?: string;
 }
 
-export const createDefinition = defineVerb<
-  { kind: DefinitionKind; fields: JsonObject },
-  Definition
->('definitions', 'definition.create', 'configure');
+/** Its name is the type of the change's events, without the phase. */
+export function definitionVerb(
+  kind: DefinitionKind,
+  change: DefinitionChange,
+): Verb<ChangeArgs, Definition> {
+  const subject = kind === 'template' ? 'message_template' : kind;
+  return defineVerb('definitions', `${subject}.${change}`, 'configure');
+}
 
-/** Each field replaces the stored one, and null removes it. `status` alone makes no version. */
-export const updateDefinition = defineVerb<Guarded & { fields: JsonObject }, Definition>(
-  'definitions',
-  'definition.update',
-  'configure',
-);
+export interface ChangeWish extends Action<ChangeArgs> {
+  kind: DefinitionKind;
+  change: DefinitionChange;
+}
 
-/** Saves an earlier version's content as the next version. */
-export const restoreVersion = defineVerb<Guarded & { version: number }, Definition>(
-  'definitions',
-  'definition.restore',
-  'configure',
-);
+/** Refuses whatever the verb would refuse now, and writes nothing. */
+export const checkChange = defineRequest<ChangeWish, null>('definitions', 'definition.check');
 
 export const getDefinition = defineRequest<DefinitionReference, Definition>(
   'definitions',
@@ -171,11 +190,13 @@ export const applyFiles = defineVerb<{ files: SourceFile[] }, Applied>(
   'configure',
 );
 
+export interface FilesPreview extends InWorkspace {
+  files: SourceFile[];
+  byAgent: boolean;
+}
+
 /** What `applyFiles` would answer, with the changes. Writes nothing. */
-export const previewFiles = defineRequest<InWorkspace & { files: SourceFile[] }, Applied>(
-  'definitions',
-  'files.preview',
-);
+export const previewFiles = defineRequest<FilesPreview, Applied>('definitions', 'files.preview');
 
 export interface ExportedFile {
   kind: DefinitionKind;

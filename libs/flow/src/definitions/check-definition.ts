@@ -14,15 +14,16 @@ import {
 import type { CompileContext } from '../compile/context';
 import type { Flow, FlowReference } from '../model';
 import { checkCombinations } from './checks/combinations';
+import { checkDataContract, missingContract, withoutContract } from './checks/data-contract';
 import { compileFlow } from './checks/flow';
-import { compileGuardrails } from './checks/guardrails';
+import { compileGuardrails, isPersonal } from './checks/guardrails';
 import { checkMessages } from './checks/messages';
 import { checkShape, isField } from './checks/shape';
-import { compileTriggers } from './checks/triggers';
-import { checkDataContract, checkWork } from './checks/work';
+import { checkWork } from './checks/work';
 import { checkGoal } from './goal';
-import { checkInputs, checkUnattended, type Input, MAX_INPUTS, readInputs } from './inputs';
+import { checkInputs, type Input, MAX_INPUTS, readInputs } from './inputs';
 import { DOCUMENT_SCHEMAS } from './schema/documents';
+import { compileTriggers } from './triggers/compile-triggers';
 
 /** What a run needs of its version. */
 export interface Runnable {
@@ -45,6 +46,8 @@ export interface Checked {
   /** Its name and slug are fit to store. */
   identifiable: boolean;
   triggers: Trigger[];
+  /** No scope is written, but a schedule reads its user, which makes the scope personal. */
+  impliesPersonal: boolean;
   /** For the workspace to resolve. */
   references: FlowReference[];
   /** Not to be run if there are errors. */
@@ -63,29 +66,46 @@ export function splitFields(
   return { kind, document: Object.fromEntries(kept), asked };
 }
 
-/** Finds every problem at once. Without the workspace's `constants`, a free name may be one. */
+/**
+ * Finds every problem at once. Without the workspace's `constants`, a free name may be one.
+ * Only an agent must give a true data contract; for anyone else its faults are warnings.
+ */
 export function checkDefinition(
   kind: DefinitionKind,
   document: JsonObject,
   limits: Limits,
   constants?: CompileContext['constants'],
+  byAgent = false,
 ): Checked {
-  const { fields, problems: own } = checkShape(kind, document);
+  const { fields, problems: own } = checkShape(kind, withoutContract(document));
   const { name, goalTemplate, subjectProfile, stages, guardrails } = fields;
-  const triggers = isField(kind, 'triggers') ? compileTriggers(fields, document, own) : [];
   const inputs = readInputs(fields);
   const declared = declaredNames(document);
-  const context = { limits, constants, variables: declared, maxSteps: guardrails?.max_steps };
-  const { flow, stepIds, problems = [], references = [] } = compileFlow(fields, context) ?? {};
-  const bounds = compileGuardrails(fields);
+  const context = {
+    templates: fields.templates,
+    limits,
+    constants,
+    variables: declared,
+    maxSteps: guardrails?.max_steps,
+    maxRecords: guardrails?.max_records_per_call,
+  };
+  const compiled = compileFlow(fields, context);
+  const { flow, problems = [], references = [] } = compiled ?? {};
+  const readsUser = compiled?.readsUser ?? false;
+  const starts = compileTriggers(fields, document, { inputs, personal: isPersonal(document), readsUser });
+  const triggers = isField(kind, 'triggers') ? starts.triggers : [];
+  const automatic = triggers.some(({ type }) => type !== 'manual');
+  const contract = checkDataContract(document, compiled);
+  const bounds = compileGuardrails(starts.impliesPersonal ? { ...fields, scope: 'personal' } : fields);
   const all = own.concat(
+    starts.problems,
     bounds.problems,
     checkCombinations(kind, document),
     checkInputs(inputs),
-    triggers.some(({ type }) => type !== 'manual') ? checkUnattended(inputs) : [],
     checkGoal(goalTemplate ?? '', declared),
     checkWork(fields),
-    checkDataContract(fields, flow && stepIds),
+    byAgent && (automatic || kind === 'automation') ? missingContract(document) : [],
+    byAgent ? contract : contract.map((problem) => ({ ...problem, severity: 'warning' })),
     checkMessages(fields),
   );
   const subjectKind = subjectProfile?.profileSlug;
@@ -97,7 +117,8 @@ export function checkDefinition(
     malformed: hasErrors(all.filter(({ code }) => code !== 'unsupported')),
     identifiable: name !== undefined && fields.slug === document.slug,
     triggers,
-    references: [...subject, ...bounds.references, ...references],
+    impliesPersonal: starts.impliesPersonal,
+    references: [...subject, ...starts.references, ...bounds.references, ...references],
     runnable: {
       name: name ?? '',
       flow,

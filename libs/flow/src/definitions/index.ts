@@ -19,5 +19,8 @@ export {
   unknownEntityKind,
   unknownSecret,
   unknownTarget,
+  unknownWebhookSource,
 } from './references';
 export { bodySchema, describeLanguage, type Language } from './schema/json-schema';
+export { buttonApplies, buttonsOf } from './triggers/buttons';
+export { switchWorker } from './triggers/switch-worker';

@@ -1,8 +1,6 @@
 import type { PathSegments, Problem } from '@playbus/contracts';
 import { error } from './problems';
 
-const TRIGGER_TYPE = 'triggerType|trigger|trigger.type|triggers.*.type';
-
 /**
  * What the formats that Playbus reads can say, and Playbus cannot do yet. The schemas leave these
  * out; this list turns their "unknown" into "unsupported". `*` is any index or name. With `values`,
@@ -14,11 +12,6 @@ const UNSUPPORTED: { paths: string; values?: unknown[]; feature: string }[] = [
     values: ['capability', 'agent', 'guideline'],
     feature: 'this kind of definition',
   },
-  { paths: TRIGGER_TYPE, values: ['cron', 'schedule'], feature: 'schedules' },
-  { paths: 'schedule|triggerConfig.expression', feature: 'schedules' },
-  { paths: TRIGGER_TYPE, values: ['webhook'], feature: 'webhook triggers' },
-  { paths: 'triggerConfig.(webhookSource|webhookSubscriptionId)', feature: 'webhook triggers' },
-  { paths: TRIGGER_TYPE, values: ['data_change'], feature: 'data_change triggers' },
   {
     paths:
       'triggerConfig.(audience|entityId|projectId|channelId|messageRole|shape|provider|syncStatus|' +
@@ -27,11 +20,9 @@ const UNSUPPORTED: { paths: string; values?: unknown[]; feature: string }[] = [
     feature: 'conditions outside triggerConfig.filters',
   },
   {
-    paths: '(triggerConfig|trigger|triggers.*).(maxRunsPerDay|concurrency|debounce|throttle)',
-    feature: 'flow control on triggers',
+    paths: '(trigger|triggers.*).(maxRunsPerDay|concurrency|debounce|throttle)',
+    feature: 'flow control on runs that are started by hand',
   },
-  { paths: '(subjectProfile.)?(activators|workers)', feature: 'workers' },
-  { paths: 'guardrails.max_records_per_call', feature: 'this guardrail' },
   { paths: 'scope|guardrails.scope', values: ['project'], feature: 'this scope' },
   { paths: 'stages.*.(gate|onFail)', feature: 'stage gates' },
   {
@@ -41,7 +32,7 @@ const UNSUPPORTED: { paths: string; values?: unknown[]; feature: string }[] = [
   {
     paths:
       'humanOnlyStatuses|stages.*.subjectStatus|' +
-      'subjectProfile.(filter|statusProperty|entityId|humanOnlyStatuses)',
+      'subjectProfile.(filter|entityId|humanOnlyStatuses)',
     feature: "rules for a playbook's subject",
   },
   { paths: 'variables.*.secure', values: [true], feature: 'secure variables' },

@@ -8,10 +8,12 @@ import { jsonObject } from '../arguments';
 import { watchRun } from '../runs/watch-run';
 import { type Invocation, serverCommand } from '../server-command';
 import { addBrowsing } from './browse';
+import { addOptIn } from './opt-in';
 
 export function addAutomationCommands(program: Command): void {
   const group = program.command('automation').description('inspect, switch and start automations');
   addBrowsing(group, 'automation');
+  addOptIn(group, 'automation');
 
   serverCommand(
     group.command('enable <name|id>').description('let its trigger fire'),

@@ -5,6 +5,8 @@ import { jsonObject, list, namedValues } from '../arguments';
 import { watchRun } from '../runs/watch-run';
 import { type Invocation, serverCommand } from '../server-command';
 import { addBrowsing } from './browse';
+import { addOptIn } from './opt-in';
+import { addButtons, addWorkers } from './starts';
 
 interface RunOptions {
   subject?: string;
@@ -17,6 +19,9 @@ interface RunOptions {
 export function addPlaybookCommands(program: Command): void {
   const group = program.command('playbook').description('inspect and start playbooks');
   addBrowsing(group, 'playbook');
+  addOptIn(group, 'playbook');
+  addButtons(group);
+  addWorkers(group);
 
   serverCommand(
     group

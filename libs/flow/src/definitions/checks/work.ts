@@ -40,29 +40,3 @@ function repeatedKeys(items: { key: string }[], at: PathSegments): Problem[] {
       : [error('duplicate_key', [...at, index, 'key'], `The key "${key}" is used twice.`)],
   );
 }
-
-/** A data contract's mode must fit its sections, and it can name only the flow's own nodes. */
-export function checkDataContract({ metadata }: Fields, nodeIds?: string[]): Problem[] {
-  const contract = metadata?.dataContract;
-  if (!contract) return [];
-  const at = ['metadata', 'dataContract'];
-  const { mode, stores, reacts } = contract;
-  const problems: Problem[] = [];
-  if (stores.length > 0 !== (mode !== 'react') || reacts.length > 0 !== (mode !== 'ingest')) {
-    const hint = 'react has only reacts, ingest only stores, and ingest_and_react both.';
-    const message = `The mode "${mode}" does not fit the contract's sections.`;
-    problems.push(error('invalid_field', [...at, 'mode'], message, hint));
-  }
-  if (!nodeIds) return problems;
-  for (const section of ['gets', 'stores', 'reacts'] as const) {
-    contract[section].forEach((item, index) => {
-      item.nodeIds.forEach((id, place) => {
-        if (nodeIds.includes(id)) return;
-        const path = [...at, section, index, 'nodeIds', place];
-        const message = `The flow has no step "${id}".`;
-        problems.push(error('unknown_step', path, message, didYouMean(id, nodeIds)));
-      });
-    });
-  }
-  return problems;
-}

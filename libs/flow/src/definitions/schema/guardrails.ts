@@ -18,6 +18,7 @@ export const guardrails = z
       .describe('Kinds of entity whose email and phone are never written to.'),
     undo_window: z.string().describe('How long its actions can be undone, such as 24h.'),
     scope: z.enum(['app_wide', 'personal']),
+    max_records_per_call: z.int().min(1).describe('The most records in one update_records.'),
     max_steps: z.int().min(1).describe('The most actions in one run.'),
     max_recursion: z.int().min(1).describe('The most runs in a row, each set off by the last.'),
   })
