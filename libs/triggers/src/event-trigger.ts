@@ -1,12 +1,14 @@
-import { formatPath, storableText, stringifyJson } from '@playbus/contracts';
-import type { Json, JsonObject, Problem } from '@playbus/contracts';
-import { compileValue, EvaluationFailure, parseFilterObject } from '@playbus/expressions';
+import { formatPath } from '@playbus/contracts';
+import type { JsonObject, Problem } from '@playbus/contracts';
+import { compileValue, parseFilterObject } from '@playbus/expressions';
 import { references, type Scope, spellPath } from '@playbus/expressions';
-import { type FilterTest, filterTests, type MatchedEvent, scopeOf } from './filter-tests';
+import type { ChangeTrigger } from './data-change';
+import { explainChange } from './explain-change';
+import { type FilterTest, filterTests, type MatchedEvent, scopeOf, shown } from './filter-tests';
 import { nearMiss } from './near-miss';
 import { checkPattern, isInterim, matchesPattern, WILDCARD } from './pattern';
 
-export interface EventTrigger {
+export interface EventTrigger extends ChangeTrigger {
   eventPattern: string;
   /** Keys are dotted paths into the event's data. All must match. */
   filters?: JsonObject;
@@ -43,12 +45,6 @@ export function checkEventTrigger({ eventPattern, filters }: EventTrigger): Prob
   ];
 }
 
-function shown(value: Json | EvaluationFailure): string {
-  if (value instanceof EvaluationFailure) return 'missing';
-  const text = stringifyJson(value);
-  return text.length > 200 ? `${storableText(text.slice(0, 200))}…` : text;
-}
-
 function explainPattern(pattern: string, type: string): string {
   const reason = `The type "${type}" does not match the pattern "${pattern}"`;
   const segments = type.split('.');
@@ -66,10 +62,14 @@ function explainTest({ field, wants, subject }: FilterTest, scope: Scope): strin
 /** What stops a trigger from firing for an event. Undefined if nothing does. */
 export function explainMismatch(trigger: EventTrigger, event: MatchedEvent): string | undefined {
   const { eventPattern, filters } = trigger;
-  if (!matchesPattern(eventPattern, event.type)) return explainPattern(eventPattern, event.type);
+  // A change of another sort is better explained by `on` than by the pattern that it came to.
+  const isChange = trigger.on && event.change && event.type.endsWith('.completed');
+  if (!isChange && !matchesPattern(eventPattern, event.type))
+    return explainPattern(eventPattern, event.type);
   const tests = filterTests(filters);
   if (!tests) return `The filters are not valid. ${filterProblems(filters ?? {})[0]?.message}`;
   const scope = scopeOf(event);
   const failed = tests.find((test) => !test.holds(scope));
-  return failed && explainTest(failed, scope);
+  if (failed) return explainTest(failed, scope);
+  return trigger.on && explainChange(trigger, scope);
 }

@@ -1,4 +1,10 @@
-import type { Json, JsonObject } from '@playbus/contracts';
+import {
+  type Json,
+  type JsonObject,
+  type RecordChange,
+  storableText,
+  stringifyJson,
+} from '@playbus/contracts';
 import { compileCondition, compileValue, EvaluationFailure, kindKey } from '@playbus/expressions';
 import { type Expression, parseFilterObject, type Scope, spellPath } from '@playbus/expressions';
 
@@ -7,7 +13,11 @@ export interface MatchedEvent {
   data: JsonObject;
   /** ISO 8601. Derived fields count from here, so a replay matches as the first time did. */
   time: string;
+  /** For an entity's event. Without it, no trigger on a change of data matches. */
+  change?: RecordChange;
 }
+
+export type EventScope = Scope & Pick<MatchedEvent, 'change'>;
 
 /** One operator on one key of a trigger's filters. */
 export interface FilterTest {
@@ -28,8 +38,15 @@ function noNames(): undefined {
   return undefined;
 }
 
-export function scopeOf({ data, time }: MatchedEvent): Scope {
-  return { lookup: noNames, now: Date.parse(time), record: data };
+export function scopeOf({ data, time, change }: MatchedEvent): EventScope {
+  return { lookup: noNames, now: Date.parse(time), record: data, change };
+}
+
+/** A value, for an explanation. */
+export function shown(value: Json | EvaluationFailure): string {
+  if (value instanceof EvaluationFailure) return 'missing';
+  const text = stringifyJson(value);
+  return text.length > 200 ? `${storableText(text.slice(0, 200))}…` : text;
 }
 
 function asKind(value: Json): Json {
@@ -41,7 +58,7 @@ function kindScope(scope: Scope): Scope {
   return { ...scope, record: { [KIND]: asKind(scope.record?.[KIND] ?? null) } };
 }
 
-function filterTest(test: Expression): FilterTest {
+export function filterTest(test: Expression): FilterTest {
   const negated = test.kind === 'not';
   const written = negated ? test.inner : test;
   if (written.kind !== 'compare' || written.left.kind !== 'path') {

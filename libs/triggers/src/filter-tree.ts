@@ -15,7 +15,7 @@ export interface Lookup extends Pick<FilterTest, 'field' | 'read'> {
 }
 
 /** The tests to hash on, in an order that triggers with the same fields share. */
-export function lookupsOf(tests: FilterTest[]): Lookup[] {
+export function lookupsOf(tests: Pick<FilterTest, 'field' | 'accepts' | 'read'>[]): Lookup[] {
   const lookups = tests
     .flatMap(({ field, read, accepts }) =>
       accepts ? [{ field, read, keys: [...new Set(accepts.map(equalityKey))] }] : [],

@@ -1,3 +1,4 @@
+import { type ChangeTest, changeTest } from './data-change';
 import type { EventTrigger } from './event-trigger';
 import { type FilterTest, filterTests, type MatchedEvent, scopeOf } from './filter-tests';
 import { FilterTree, type Lookup, lookupsOf } from './filter-tree';
@@ -8,6 +9,7 @@ interface Entry<Value> {
   rank: number;
   segments: string[];
   tests: FilterTest[];
+  change?: ChangeTest;
   lookups: Lookup[];
 }
 
@@ -34,9 +36,11 @@ export class TriggerIndex<Value> {
   /** One value may be added with several triggers. Filters with problems match nothing. */
   add(trigger: EventTrigger, value: Value): void {
     const tests = filterTests(trigger.filters);
-    if (!tests) return;
+    const change = trigger.on && changeTest(trigger);
+    if (!tests || (trigger.on && !change)) return;
     const segments = trigger.eventPattern.split('.');
-    const entry = { value, rank: this.added++, segments, tests, lookups: lookupsOf(tests) };
+    const lookups = lookupsOf([...tests, ...(change?.lookups ?? [])]);
+    const entry = { value, rank: this.added++, segments, tests, change, lookups };
     let node = this.root;
     for (const segment of segments) {
       const child = node.next.get(segment) ?? new PatternNode<Value>();
@@ -61,7 +65,9 @@ export class TriggerIndex<Value> {
     const candidates = new Set<Entry<Value>>();
     for (const tree of trees) tree.collect(scope, candidates);
     const matching = [...candidates]
-      .filter(({ tests }) => tests.every((test) => test.holds(scope)))
+      .filter(
+        ({ tests, change }) => tests.every((test) => test.holds(scope)) && !change?.miss(scope),
+      )
       .sort((a, b) => a.rank - b.rank);
     return [...new Set(matching.map(({ value }) => value))];
   }

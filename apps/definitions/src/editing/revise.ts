@@ -57,7 +57,8 @@ export function revise(revision: Revision, { workspaceId, actor }: Origin, time:
   const version = (before?.version ?? 0) + (saved ? 1 : 0);
   const next = (before?.revision ?? 0) + 1;
   const earlier = before?.eventTriggers ?? [];
-  const scope = before?.scope ?? (checked && !hasErrors(checked.problems) ? scopeOf(checked) : null);
+  const scope =
+    before?.scope ?? (checked && !hasErrors(checked.problems) ? scopeOf(checked) : null);
   // Whoever wrote a schedule about "the user" meant at least themselves. They can opt out.
   const optsIn = !before?.scope && scope === 'personal' && checked?.impliesPersonal;
   const state: State = {

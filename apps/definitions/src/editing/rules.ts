@@ -41,7 +41,11 @@ export function scopeOf({ runnable }: Checked): 'app_wide' | 'personal' {
 }
 
 /** A change of scope would make private runs public, or stop a definition that people rely on. */
-export function scopeChange({ document }: Proposed, checked: Checked, before?: Stored): Problem | undefined {
+export function scopeChange(
+  { document }: Proposed,
+  checked: Checked,
+  before?: Stored,
+): Problem | undefined {
   // A version with errors never runs, and its scope cannot be told.
   if (!before?.scope || hasErrors(checked.problems)) return undefined;
   if (before.scope === scopeOf(checked)) return undefined;

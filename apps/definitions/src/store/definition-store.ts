@@ -71,6 +71,20 @@ export class DefinitionStore {
     );
   }
 
+  /** The active ones that may have a button, oldest first. */
+  async withButtons(workspaceId: string): Promise<Stored[]> {
+    const rows = await this.select(workspaceId)
+      .andWhere("definition.status = 'active'")
+      .andWhere(
+        `(definition.started_by::jsonb @> '[{"button": true}]'
+          OR definition.kind = 'playbook' AND definition.document -> 'subjectProfile' IS NOT NULL)`,
+      )
+      .orderBy('definition.createdAt')
+      .addOrderBy('definition.name')
+      .getMany();
+    return rows.map(toStored);
+  }
+
   /** The newest names, to suggest one in place of a name that is unknown. */
   async names(workspaceId: string, kind: DefinitionKind): Promise<string[]> {
     const rows = await this.inUse(workspaceId, kind)

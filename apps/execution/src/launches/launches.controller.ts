@@ -38,7 +38,12 @@ export class LaunchesController {
     if (prepared instanceof Refusal) return prepared;
     const subject = payload.entityId ?? payload.subjectId;
     const subjectId = typeof subject === 'string' && subject.length <= 200 ? subject : undefined;
-    const launch = { ...prepared, header: { ...prepared.header, subjectId }, trigger: { payload } };
+    const launch = {
+      ...prepared,
+      header: { ...prepared.header, subjectId },
+      trigger: { payload, ...starterOf(action) },
+      variables: defaultsOf(prepared.runnable),
+    };
     const appended = await this.launcher.launch(launch, prepared.runnable);
     return appended instanceof Refusal ? appended : started;
   }
@@ -62,7 +67,7 @@ export class LaunchesController {
     const launch: Launch = {
       ...prepared,
       header: { ...prepared.header, subjectId },
-      trigger: playbookTrigger(variables, subjectId, subject),
+      trigger: { ...playbookTrigger(variables, subjectId, subject), ...starterOf(action) },
       variables,
       selectedIds,
       goal: goalOverride,
@@ -107,4 +112,16 @@ function withoutSubject(params: JsonObject, { inputs }: Runnable): JsonObject {
   const isSubject = (key: string): boolean =>
     (key === 'entityId' || key === 'subjectId') && !inputs.some(({ name }) => name === key);
   return Object.fromEntries(Object.entries(params).filter(([key]) => !isSubject(key)));
+}
+
+/** `trigger.user_id`: who started the run by hand, or the run above it. */
+function starterOf({ actor }: Action<unknown>): JsonObject {
+  const userId = actor.kind === 'run' ? actor.startedBy : actor.userId;
+  return userId === undefined ? {} : { user_id: userId };
+}
+
+/** An automation that is started by hand has a payload, and is given no values. */
+function defaultsOf({ inputs }: Runnable): JsonObject {
+  const optional = inputs.map((input) => ({ ...input, required: false }));
+  return bindParams({ inputs: optional }, {}) as JsonObject;
 }

@@ -7,7 +7,7 @@ import {
   type RunRequest,
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
-import type { TriggerSpan } from '../matching/trigger-history';
+import { toMatched, type TriggerSpan } from '../matching/trigger-history';
 
 /** The same on every replica and for every delivery, so that a fire is logged only once. */
 export function runIdFor(event: LoggedEvent, triggerId: string): string {
@@ -25,12 +25,16 @@ export function requestRun(
 ): RunRequest {
   const depth = (event.cause?.depth ?? 0) + 1;
   const maxRecursion = trigger.maxRecursion ?? defaultRecursion;
+  const change = trigger.on && toMatched(event).change;
   return {
     runId: runIdFor(event, trigger.id),
     target,
     userId: trigger.userId,
     eventId: eventId(event),
     payload: eventPayload(event),
+    record: change?.after ?? change?.before,
+    params: trigger.params,
+    worker: trigger.worker,
     chain: { rootId: event.cause?.rootId ?? eventId(event), depth },
     stoppedBy:
       event.cause && depth > maxRecursion

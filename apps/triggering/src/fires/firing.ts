@@ -1,10 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import type { LoggedEvent, Origin } from '@playbus/contracts';
+import type { ActiveTrigger, LoggedEvent, Origin, RunRequest } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
+import { submit } from '../control/held-fire';
+import type { TriggerHistory } from '../matching/trigger-history';
 import { TriggerSets } from '../matching/trigger-sets';
+import { Counts } from '../workers/counts';
 import { type Applicant, Chains } from './chains';
-import { requestRun, toFire } from './fire';
+import { requestRun } from './fire';
+
+interface Match {
+  event: LoggedEvent;
+  trigger: ActiveTrigger;
+  request: RunRequest;
+}
 
 interface Chain {
   origin: Origin;
@@ -18,36 +27,42 @@ export class Firing {
   constructor(
     private readonly triggerSets: TriggerSets,
     private readonly chains: Chains,
+    private readonly counts: Counts,
     private readonly log: EventLog,
     private readonly settings: Settings,
   ) {}
 
   async fire(events: LoggedEvent[]): Promise<void> {
     const histories = await Promise.all(events.map((event) => this.triggerSets.reaching(event)));
-    const requests = events.flatMap((event, index) => {
-      const spans = histories[index]?.match(event) ?? [];
-      return spans.map((span) => ({
-        event,
-        request: requestRun(event, span, this.settings.limits.recursion),
-      }));
-    });
+    const whole = await this.withDetails(events, histories);
+    const requests = await this.counted(
+      whole.flatMap((event, index) =>
+        (histories[index]?.match(event) ?? []).map((span) => ({
+          event,
+          trigger: span.trigger,
+          request: requestRun(event, span, this.settings.limits.recursion),
+        })),
+      ),
+    );
     const commits: Promise<unknown>[] = [];
     const chains = new Map<string, Chain>();
-    for (const { event, request } of requests) {
+    for (const { event, trigger, request } of requests) {
       const { workspaceId, cause } = event;
       const origin: Origin = {
         workspaceId,
         actor: { kind: 'system', agentId: event.actor.agentId },
       };
       if (!cause || request.stoppedBy) {
-        commits.push(this.log.append({ ...origin, events: [toFire(request)] }));
+        commits.push(
+          this.log.append({ ...origin, events: [submit(request, trigger, event.position)] }),
+        );
         continue;
       }
       const name = `${workspaceId} ${event.actor.agentId} ${cause.rootId}`;
       const chain = chains.get(name) ?? { origin, rootId: cause.rootId, applicants: [] };
       chain.applicants.push({
         runId: request.runId,
-        record: (stoppedBy) => toFire({ ...request, stoppedBy }),
+        record: (stoppedBy) => submit({ ...request, stoppedBy }, trigger, event.position),
       });
       chains.set(name, chain);
     }
@@ -55,5 +70,42 @@ export class Firing {
       commits.push(this.chains.admit(origin, rootId, applicants));
     }
     await Promise.all(commits);
+  }
+
+  /** A trigger on a change of data reads the whole entity, before and after. */
+  private async withDetails(
+    events: LoggedEvent[],
+    histories: TriggerHistory[],
+  ): Promise<LoggedEvent[]> {
+    const isWanted = (event: LoggedEvent, index: number): boolean =>
+      histories[index]?.needsDetail(event) ?? false;
+    if (!events.some(isWanted)) return events;
+    return Promise.all(
+      events.map(async (event, index) =>
+        isWanted(event, index) ? ((await this.log.find(event.workspaceId, event)) ?? event) : event,
+      ),
+    );
+  }
+
+  /** Leaves out the `count` workers that have not just got enough records. */
+  private async counted(matches: Match[]): Promise<Match[]> {
+    if (!matches.some(({ trigger }) => trigger.worker?.count)) return matches;
+    const kept = matches.map(async (match): Promise<Match[]> => {
+      const { event, trigger, request } = match;
+      const count = trigger.worker?.count;
+      if (!count) return [match];
+      const { reached } = await this.counts.tally(
+        event.workspaceId,
+        trigger.id,
+        request.runId,
+        count,
+      );
+      // The run is about all the records, not the one that happened to come last.
+      const payload = { ...request.payload, eventType: 'count', subjectId: null, data: {} };
+      return reached
+        ? [{ ...match, request: { ...request, ...reached, payload, record: undefined } }]
+        : [];
+    });
+    return (await Promise.all(kept)).flat();
   }
 }

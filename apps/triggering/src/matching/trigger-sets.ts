@@ -11,8 +11,17 @@ export class TriggerSets {
 
   constructor(private readonly log: EventLog) {}
 
+  /** The workspace's history up to this moment. */
+  async now(workspaceId: string): Promise<TriggerHistory> {
+    const last = await this.log.last(workspaceId, TRIGGER_SET_STREAM);
+    return this.reaching({ workspaceId, triggerSet: last?.version ?? 0 });
+  }
+
   /** The workspace's history, read at least as far as the event's stamp. */
-  async reaching({ workspaceId, triggerSet }: LoggedEvent): Promise<TriggerHistory> {
+  async reaching({
+    workspaceId,
+    triggerSet,
+  }: Pick<LoggedEvent, 'workspaceId' | 'triggerSet'>): Promise<TriggerHistory> {
     const history = this.histories.get(workspaceId) ?? new TriggerHistory();
     if (history.version >= triggerSet) return history;
     this.histories.set(workspaceId, history);
@@ -23,7 +32,7 @@ export class TriggerSets {
         TRIGGER_SET_STREAM,
         history.version,
       );
-      for (const { version, detail } of changes) history.apply(version, detail);
+      for (const { version, detail, time } of changes) history.apply(version, detail, time);
     });
     return history;
   }

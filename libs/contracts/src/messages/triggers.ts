@@ -1,4 +1,5 @@
 import type { JsonObject } from '../json';
+import type { Entity } from './entities';
 
 export interface Schedule {
   /** Five fields. */
@@ -24,6 +25,12 @@ export interface FlowControl {
 export const DATA_CHANGES = ['create', 'update', 'delete'] as const;
 export type DataChange = (typeof DATA_CHANGES)[number];
 
+/** The detail of an entity's event. A creation has no `before`, and a deletion no `after`. */
+export interface RecordChange {
+  before?: Entity;
+  after?: Entity;
+}
+
 export const WORKER_MODES = ['propose', 'run'] as const;
 
 /** Synap's word for a playbook's own trigger. */
@@ -32,7 +39,7 @@ export interface Worker {
   key: string;
   mode: (typeof WORKER_MODES)[number];
   enabled: boolean;
-  /** While the playbook has this many launches waiting for approval, no more are proposed. */
+  /** While the playbook has this many proposals pending, no launch is proposed. */
   maxPending: number;
   /** It fires when the records of `kind` that meet `condition` come to number `min`. */
   count?: { kind: string; condition: string; min: number };

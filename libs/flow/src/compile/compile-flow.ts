@@ -10,7 +10,7 @@ import { compileStep } from './compile-step';
 import { type CompileContext, type Compiled, Findings, type StepUse } from './context';
 import { Directory } from './directory';
 import type { Draft, DraftStep, Written } from './draft';
-import { showNext } from './gates';
+import { compileGate } from './gates';
 import { Names } from './names';
 import { readGraph } from './read-graph';
 import { readSequence } from './read-sequence';
@@ -60,7 +60,7 @@ function build(draft: Draft, findings: Findings): Flow {
   checkStructure(draft, sites, findings);
   const directory = new Directory(draft, sites);
   for (const site of sites.values()) compileStep(site, directory, findings);
-  for (const site of sites.values()) if (site.step.kind?.showsNext) showNext(site.node);
+  for (const site of sites.values()) if (site.step.kind?.showsNext) compileGate(site, findings);
   const precondition =
     draft.precondition && compilePrecondition(draft.precondition, directory, findings);
   const { limits, maxSteps, maxRecords } = findings.context;

@@ -37,17 +37,14 @@ describe('triggers', () => {
   it('takes no trigger, and a button, as manual', () => {
     expect(check({}).triggers).toEqual([{ type: 'manual' }]);
     expect(check({ trigger: { type: 'user_triggered', button_label: 'Audit' } }).triggers).toEqual([
-      { type: 'manual', buttonLabel: 'Audit' },
+      { type: 'manual', button: true, buttonLabel: 'Audit' },
     ]);
   });
 });
 
 describe('problems', () => {
   it.each<[JsonObject, string]>([
-    [{ triggerType: 'cron' }, 'triggerType'],
-    [{ trigger: { type: 'schedule', cron: '0 6 * * *' } }, 'trigger.type'],
-    [{ triggers: [{ type: 'manual' }, { type: 'data_change' }] }, 'triggers[1].type'],
-    [{ activators: [{ on: 'created' }] }, 'activators'],
+    [{ trigger: { type: 'manual', concurrency: 1 } }, 'trigger.concurrency'],
     [{ scope: 'project' }, 'scope'],
     [{ stages: [{ ...stage, gate: { kind: 'human' } }] }, 'stages[0].gate'],
     [{ variables: { pin: { secure: true } } }, 'variables.pin.secure'],
@@ -69,7 +66,7 @@ describe('problems', () => {
     [{ variables: { a: { pattern: '(' } } }, 'invalid_pattern variables.a.pattern'],
     [{ templates: { ['__proto__']: { body: 5 } } }, 'invalid_name templates.__proto__'],
     [{ stages: [stage, stage] }, 'duplicate_key stages[1].key'],
-    [{ triggerConfig: { eventPattern: 'a.b' } }, 'invalid_trigger triggerConfig'],
+    [{ triggerConfig: { eventPattern: 'a.b' } }, 'invalid_trigger triggerConfig.eventPattern'],
     [{ triggerType: 'event' }, 'missing_field triggerConfig.eventPattern'],
     [{ triggerType: 'manual', triggers: [] }, 'conflicting_fields triggers'],
     [

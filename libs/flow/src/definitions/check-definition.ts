@@ -92,11 +92,17 @@ export function checkDefinition(
   const compiled = compileFlow(fields, context);
   const { flow, problems = [], references = [] } = compiled ?? {};
   const readsUser = compiled?.readsUser ?? false;
-  const starts = compileTriggers(fields, document, { inputs, personal: isPersonal(document), readsUser });
+  const starts = compileTriggers(fields, document, {
+    inputs,
+    personal: isPersonal(document),
+    readsUser,
+  });
   const triggers = isField(kind, 'triggers') ? starts.triggers : [];
   const automatic = triggers.some(({ type }) => type !== 'manual');
   const contract = checkDataContract(document, compiled);
-  const bounds = compileGuardrails(starts.impliesPersonal ? { ...fields, scope: 'personal' } : fields);
+  const bounds = compileGuardrails(
+    starts.impliesPersonal ? { ...fields, scope: 'personal' } : fields,
+  );
   const all = own.concat(
     starts.problems,
     bounds.problems,

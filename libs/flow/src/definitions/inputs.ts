@@ -6,10 +6,10 @@ import {
   parseJson,
   type PathSegments,
   type Problem,
-  type Refusal,
+  Refusal,
 } from '@playbus/contracts';
 import { z } from 'zod';
-import { error } from './problems';
+import { error, under } from './problems';
 import type { Fields } from './schema/documents';
 
 type Declared = NonNullable<Fields['params']>[number] | NonNullable<Fields['variables']>[string];
@@ -124,15 +124,38 @@ export function checkInputs(inputs: Input[]): Problem[] {
   return problems;
 }
 
-/** A run that an event starts is given no values. */
-export function checkUnattended(inputs: Input[]): Problem[] {
-  return inputs
-    .filter((input) => input.required && (input.default ?? null) === null)
+/**
+ * A run that starts by itself has only its trigger's `params`. `unfilled` collects the names that
+ * have been reported, so that several triggers do not repeat one problem.
+ */
+export function checkUnattended(
+  inputs: Input[],
+  params: JsonObject,
+  triggerAt: PathSegments,
+  unfilled: Set<string>,
+): Problem[] {
+  const optional = inputs.map((input) => ({ ...input, required: false, default: undefined }));
+  // A faulty declaration is reported where it stands, and cannot judge a value.
+  const canBind = Object.keys(params).length > 0 && checkInputs(inputs).length === 0;
+  const bound = canBind ? bindParams({ inputs: optional }, params) : {};
+  const faults = bound instanceof Refusal ? (bound.problems ?? []) : [];
+  const missing = inputs
+    .filter((input) => input.required && isBlank(startingValue(input, params)))
+    .filter(({ name }) => unfilled.size < unfilled.add(name).size)
     .map(({ name, at }) => {
-      const message = `"${name}" is required, but nothing fills it when an event starts the run.`;
-      const hint = 'Give it a default, or start this from an automation that passes it.';
+      const message = `"${name}" is required, but nothing fills it when a trigger starts the run.`;
+      const hint = "Give it a default, or a value under the trigger's params.";
       return error('unfilled_variable', at, message, hint);
     });
+  return [...faults.map((fault) => ({ ...fault, path: under(triggerAt, fault.path) })), ...missing];
+}
+
+function startingValue({ name, default: fallback }: Input, given: JsonObject): unknown {
+  return (Object.hasOwn(given, name) ? given[name] : null) ?? fallback ?? null;
+}
+
+function isBlank(value: unknown): boolean {
+  return value === null || value === '';
 }
 
 /** A run's starting values: those given, read as their declared types, and the defaults. */
@@ -152,8 +175,8 @@ export function bindParams(
   for (const input of inputs) {
     const { name, required } = input;
     const at = ['params', name];
-    const value = (Object.hasOwn(given, name) ? given[name] : null) ?? input.default ?? null;
-    if (required && (value === null || value === '')) {
+    const value = startingValue(input, given);
+    if (required && isBlank(value)) {
       problems.push(error('missing_param', at, `"${name}" is required.`));
     } else if (value !== null) bound.push([name, readValue(input, value as Json, at, problems)]);
   }

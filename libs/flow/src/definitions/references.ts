@@ -6,7 +6,9 @@ import { error, warning } from './problems';
 
 export function unknownTarget({ kind, name, path }: FlowReference, known: string[]): Problem {
   const hint = didYouMean(name, known) ?? `Create the ${kind} first, or apply both together.`;
-  return { ...error(`unknown_${kind}`, [], `No ${kind} is called "${name}".`, hint), path };
+  // A draft can still be filed without its template, for a person to write.
+  const report = kind === 'template' ? warning : error;
+  return { ...report(`unknown_${kind}`, [], `No ${kind} is called "${name}".`, hint), path };
 }
 
 export function inactiveTarget(
@@ -35,6 +37,20 @@ export function unknownSecret({ name, path }: FlowReference, known: string[]): P
   const message = `There is no secret "${name}" yet.`;
   const hint = didYouMean(name, known) ?? `Set it with "playbus secret set ${name} --host <host>".`;
   return { ...warning('unknown_secret', [], message, hint), path };
+}
+
+/** Only a warning: only an admin can make a source, and the trigger works once there is one. */
+export function unknownWebhookSource(
+  { name, path }: FlowReference,
+  known: { id: string; name: string }[],
+): Problem | undefined {
+  const wanted = name.toLowerCase();
+  if (known.some((source) => [source.id, source.name.toLowerCase()].includes(wanted)))
+    return undefined;
+  const message = `There is no webhook source "${name}" yet, so nothing fires this trigger.`;
+  const names = known.map((source) => source.name);
+  const hint = didYouMean(name, names) ?? 'An admin makes one with POST /webhook-sources.';
+  return { ...warning('unknown_webhook_source', [], message, hint), path };
 }
 
 export function constantTaken(name: string, holder: string): Problem {

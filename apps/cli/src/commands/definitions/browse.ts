@@ -9,7 +9,8 @@ import { type Command, Option } from 'commander';
 import { clip, status } from '../../output/format';
 import { listCommand, type Reader } from '../list-command';
 import { serverCommand } from '../server-command';
-import { describeTrigger, printDefinition } from './describe';
+import { printDefinition } from './describe';
+import { describeTrigger } from './describe-trigger';
 
 /** Adds `list` and `describe`, which are the same for automations and playbooks. */
 export function addBrowsing(group: Command, kind: RunnableKind): void {

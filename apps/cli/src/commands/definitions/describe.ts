@@ -1,23 +1,8 @@
-import {
-  type Definition,
-  isJsonObject,
-  type JsonObject,
-  stringifyJson,
-  type Trigger,
-} from '@playbus/contracts';
+import { type Definition, isJsonObject, type JsonObject } from '@playbus/contracts';
 import { localTime, status } from '../../output/format';
 import { print, printFields, printHeading, printProblems, printRows } from '../../output/print';
 import { styled, type Text } from '../../output/text';
-
-export function describeTrigger(trigger: Trigger): string {
-  return trigger.type === 'event' ? trigger.eventPattern : 'by hand';
-}
-
-function withFilters(trigger: Trigger): string {
-  const filters = trigger.type === 'event' && trigger.filters;
-  const isFiltered = filters && Object.keys(filters).length > 0;
-  return describeTrigger(trigger) + (isFiltered ? ` where ${stringifyJson(filters)}` : '');
-}
+import { triggerInFull, upcoming } from './describe-trigger';
 
 export function printDefinition(definition: Definition): void {
   const { id, name, version, startedBy, updatedAt, problems } = definition;
@@ -26,7 +11,8 @@ export function printDefinition(definition: Definition): void {
     Id: id,
     Status: status(definition.status),
     About: text(definition.description),
-    Trigger: startedBy.map(withFilters).join('; '),
+    Trigger: startedBy.map(triggerInFull).join('; '),
+    Next: upcoming(startedBy).map(localTime).join(', '),
     Goal: text(definition.goalTemplate),
     Saved: localTime(updatedAt),
   });

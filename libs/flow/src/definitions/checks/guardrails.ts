@@ -3,6 +3,7 @@ import {
   type Guardrails,
   isJsonObject,
   type JsonObject,
+  type PathSegments,
   type Problem,
   type Rate,
 } from '@playbus/contracts';
@@ -45,9 +46,13 @@ export function compileGuardrails({ scope, guardrails: written = {} }: Fields): 
   }
   const all: Guardrails = {
     riskTier: written.risk_tier,
-    ratePerUser: readRate('rate_limit_per_user', written.rate_limit_per_user, problems),
+    ratePerUser: readRate(
+      ['guardrails', 'rate_limit_per_user'],
+      written.rate_limit_per_user,
+      problems,
+    ),
     ratePerRecipient: readRate(
-      'rate_limit_per_recipient',
+      ['guardrails', 'rate_limit_per_recipient'],
       written.rate_limit_per_recipient,
       problems,
     ),
@@ -68,7 +73,11 @@ export function compileGuardrails({ scope, guardrails: written = {} }: Fields): 
   };
 }
 
-function readRate(key: string, written: string | undefined, problems: Problem[]): Rate | undefined {
+export function readRate(
+  at: PathSegments,
+  written: string | undefined,
+  problems: Problem[],
+): Rate | undefined {
   if (written === undefined) return undefined;
   const [, count, window = ''] = RATE.exec(written.trim()) ?? [];
   const windowMs = millisecondsOf(/^\d/.test(window) ? window : `1${window}`);
@@ -76,7 +85,7 @@ function readRate(key: string, written: string | undefined, problems: Problem[])
   const hint = /month|year/i.test(window)
     ? 'Months and years differ in length. Write the window in days, as in 2/30_days.'
     : `Write a count of up to ${MAX_RATE}, "/" and a window of a second or more, as in 10/day or 1/2_weeks.`;
-  problems.push(error('invalid_rate', ['guardrails', key], `"${written}" is not a rate.`, hint));
+  problems.push(error('invalid_rate', at, `"${written}" is not a rate.`, hint));
   return undefined;
 }
 

@@ -3,7 +3,7 @@ import { DEFINITION_STATUSES, type DefinitionKind } from '@playbus/contracts';
 import { z } from 'zod';
 import { guardrails } from './guardrails';
 import { constantValues, param, variables } from './inputs';
-import { bindingFields, triggerFields } from './triggers';
+import { activators, bindingFields, playbookSchedule, triggerFields } from './triggers';
 import { criterion, expectedOutput, metadata, stage, subjectProfile } from './work';
 
 const identity = {
@@ -56,6 +56,8 @@ const playbook = z
     goalTemplate: z.string().min(1).max(5000).describe('The goal, with each param as {name}.'),
     params: z.array(param),
     subjectProfile,
+    activators,
+    schedule: playbookSchedule,
     stages: z.array(stage).max(200),
     criteria: z.array(criterion).max(200),
     expectedOutputs: z.array(expectedOutput),

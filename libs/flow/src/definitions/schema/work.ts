@@ -1,5 +1,6 @@
 // What a playbook says about the work in its sessions.
 import { z } from 'zod';
+import { activators } from './triggers';
 
 const text = (max: number): z.ZodString => z.string().min(1).max(max);
 
@@ -45,6 +46,8 @@ export const stage = z.strictObject({
 
 export const subjectProfile = z.strictObject({
   profileSlug: text(200).describe('The kind of entity that its runs are about.'),
+  statusProperty: text(200).optional().describe("What workers read as a record's status."),
+  activators: activators.optional(),
 });
 
 const contractItem = { id: text(200), label: text(200), nodeIds: z.array(z.string()).min(1) };
