@@ -94,6 +94,16 @@ it('is live once a person approves, with the rights of the key', async () => {
   ]);
 });
 
+it('answers a repeat with the same proposal, also once it has been carried out', async () => {
+  await approve(save(), 'automation.create');
+  const repeating = agent.withHeaders({ 'idempotency-key': 'once' });
+  const change = () => repeating.patch('/automations/Swarms', { version: 1, description: 'Bees' });
+  const first = change();
+  await approve(first, 'automation.update');
+  expect(await proposed(change())).toBe(await proposed(first));
+  expect((await current()).version).toBe(2);
+});
+
 it('is denied when a person rejects it', async () => {
   await succeed(admin.post(`/proposals/${await proposed(save())}/reject`));
   expect(await phases('automation.create')).toEqual(['requested', 'denied']);

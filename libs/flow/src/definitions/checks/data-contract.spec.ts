@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { DEFAULT_LIMITS, type DefinitionKind, type JsonObject } from '@playbus/contracts';
 import { STEP_KINDS } from '@playbus/steps';
+import { parse } from 'yaml';
 import { checkDefinition } from '../check-definition';
 
 const item = (more: JsonObject, nodeIds = ['it']) => ({ id: 'a', label: 'A', nodeIds, ...more });
@@ -23,6 +26,7 @@ const declared = (heading: string): JsonObject => {
 
 const HEADINGS = 'gets stores synap_write external_write notification agent process'.split(' ');
 const WRITES = ['stores', 'synap_write'];
+const mail = { subject: 'Tide', body: 'High at noon' };
 const url = 'https://tides.example.com';
 
 describe.each<[JsonObject, string[]]>([
@@ -32,6 +36,10 @@ describe.each<[JsonObject, string[]]>([
   [{ tool: 'fetch', url, method: 'POST' }, ['external_write']],
   [{ tool: 'fetch', url, method: '{{ trigger.payload.method }}' }, ['external_write']],
   [{ tool: 'webhook', url }, ['external_write']],
+  [{ tool: 'call_external', url }, ['external_write']],
+  [{ tool: 'send_email', ...mail, to: 'pat@example.org' }, ['external_write']],
+  [{ tool: 'draft_for_approval', ...mail, recipient: 'pat@example.org' }, ['external_write']],
+  [{ tool: 'draft_for_approval', ...mail }, ['notification']],
   [TELL, ['notification']],
   [{ tool: 'playbook_run', playbookName: 'Bail' }, ['process']],
 ])('the step %j', (fields, fitting) => {
@@ -55,6 +63,12 @@ describe.each<[JsonObject, string[]]>([
 it('knows the verb of every kind of step that has an action', () => {
   const silent = [...STEP_KINDS.values()].filter(({ mock, performs }) => mock && !performs);
   expect(silent.map(({ type }) => type)).toEqual([]);
+});
+
+it("accepts the manual's example", () => {
+  const manual = readFileSync(join(__dirname, '../../../../../docs/definitions.md'), 'utf8');
+  const example = manual.split('### Data contracts')[1].split('```')[1].replace('yaml', '');
+  expect(check(parse(example))).toEqual([]);
 });
 
 it('asks nothing of a read, and warns of an item that does nothing', () => {
