@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Bus } from '@playbus/bus';
 import {
   authorize,
-  changeRole,
+  changeUser,
   createUser,
   type Intent,
   listActions,
@@ -77,7 +77,7 @@ it('gives a repeat its stored verdict, and a new action the current rights', asy
   const repeats = await Promise.all(Array.from({ length: 10 }, () => decisions(earlier, earlier)));
   expect(new Set(repeats.flat())).toEqual(new Set(['allow']));
 
-  await bus.expect(changeRole, byOperator({ user, role: 'member' as const }));
+  await bus.expect(changeUser, byOperator({ user, role: 'member' as const }));
   for (let asked = 0; asked < 10; asked++) {
     expect(await decisions(earlier, configuring(user))).toEqual(['allow', 'missing_role']);
   }

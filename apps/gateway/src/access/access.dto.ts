@@ -17,12 +17,29 @@ export class NewWorkspaceDto extends WorkspaceDto {
   name!: string;
 }
 
-export class RoleDto extends WorkspaceDto {
-  @ChoiceField(ROLES)
-  role!: Role;
+function ZoneField(): PropertyDecorator {
+  return Field(
+    { type: String },
+    MustBe(
+      'an IANA time zone, such as Europe/Lisbon',
+      (value) => typeof value === 'string' && value !== '' && isTimeZone(value),
+    ),
+    { optional: true },
+  );
 }
 
-export class NewUserDto extends RoleDto {
+export class UserChangeDto extends WorkspaceDto {
+  @ChoiceField(ROLES, { optional: true })
+  role?: Role;
+
+  @ZoneField()
+  timezone?: string;
+}
+
+export class NewUserDto extends WorkspaceDto {
+  @ChoiceField(ROLES)
+  role!: Role;
+
   @NameField(
     /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,99}$/u,
     '1 to 100 letters, digits, dots, hyphens or underscores that start with a letter or digit',
@@ -35,14 +52,7 @@ export class NewUserDto extends RoleDto {
   )
   email!: string;
 
-  @Field(
-    { type: String, default: 'UTC' },
-    MustBe(
-      'an IANA time zone, such as Europe/Lisbon',
-      (value) => typeof value === 'string' && value !== '' && isTimeZone(value),
-    ),
-    { optional: true },
-  )
+  @ZoneField()
   timezone?: string;
 }
 

@@ -1,10 +1,10 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { changeRole, createUser, listUsers, type User } from '@playbus/contracts';
+import { changeUser, createUser, listUsers, type User } from '@playbus/contracts';
 import { type Listing, listing, PageQuery } from '../edge/dto';
 import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
-import { NewUserDto, RoleDto } from './access.dto';
+import { NewUserDto, UserChangeDto } from './access.dto';
 import { ADMIN } from './admin';
 
 @Controller('users')
@@ -31,12 +31,21 @@ export class UsersController {
     return this.services.perform(caller, createUser, { handle, email, role, timezone });
   }
 
-  @Route('PATCH', ':id', 'Change the role of a user, named by id, handle or email', ADMIN)
-  changeRole(
+  @Route(
+    'PATCH',
+    ':id',
+    'Change the role or time zone of a user, named by id, handle or email',
+    ADMIN,
+  )
+  change(
     @Who() caller: Caller,
     @Param('id') user: string,
-    @Body() { role }: RoleDto,
+    @Body() { role, timezone }: UserChangeDto,
   ): Promise<User> {
-    return this.services.perform(caller, changeRole, { user, role });
+    return this.services.perform(caller, changeUser, {
+      user,
+      role: role ?? undefined,
+      timezone: timezone ?? undefined,
+    });
   }
 }

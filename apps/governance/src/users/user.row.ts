@@ -1,4 +1,4 @@
-import type { NewEvent, Role, User } from '@playbus/contracts';
+import { type NewEvent, type Role, type User, USER_CHANGED } from '@playbus/contracts';
 import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
@@ -15,19 +15,24 @@ export class UserRow {
 }
 
 const CREATED = 'playbus.user.created';
-const CHANGED = 'playbus.user.changed';
 
 export function userCreated(user: User): NewEvent<User> {
   return { stream: `user:${user.id}`, version: 1, type: CREATED, detail: user };
 }
 
 export function userChanged(user: User, version: number): NewEvent<User> {
-  return { stream: `user:${user.id}`, version, type: CHANGED, detail: user };
+  return {
+    stream: `user:${user.id}`,
+    version,
+    type: USER_CHANGED,
+    detail: user,
+    deliverTo: ['triggering'],
+  };
 }
 
 export function projectUsers({ type, version, detail }: ProjectedEvent): Change[] {
   if (type === CREATED) return [insertRow(UserRow, { ...(detail as User), version })];
-  if (type === CHANGED) return [updateRow(UserRow, { ...(detail as User), version })];
+  if (type === USER_CHANGED) return [updateRow(UserRow, { ...(detail as User), version })];
   return [];
 }
 

@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import {
   type Action,
-  changeRole,
+  changeUser,
   createUser,
   findUser,
   type InWorkspace,
@@ -12,8 +12,8 @@ import {
   type Page,
   type PageRequest,
   Refusal,
-  type Role,
   type User,
+  type UserChange,
 } from '@playbus/contracts';
 import { EventLog, readPage } from '@playbus/event-store';
 import { checkRoleChange } from '@playbus/policy';
@@ -60,17 +60,19 @@ export class UsersController {
     });
   }
 
-  @Answers(changeRole)
-  changeRole(action: Action<{ user: string; role: Role }>): Promise<User | Refusal> {
+  @Answers(changeUser)
+  change(action: Action<UserChange>): Promise<User | Refusal> {
     const { workspaceId, args } = action;
     const change = this.log.perform<User, User>(action, {
       contends: 'users',
       decide: async () => {
         const row = await this.users.find(workspaceId, args.user);
         if (!row) return notFound('user', args.user);
-        const user = { ...toUser(row), role: args.role };
-        const events = row.role === args.role ? [] : [userChanged(user, row.version + 1)];
-        return checkRoleChange(row, args.role) ?? { events, result: user };
+        const { role = row.role, timezone = row.timezone } = args;
+        const user = { ...toUser(row), role, timezone };
+        const same = role === row.role && timezone === row.timezone;
+        const events = same ? [] : [userChanged(user, row.version + 1)];
+        return checkRoleChange(row, role) ?? { events, result: user };
       },
       recall: ({ detail }) => detail,
     });

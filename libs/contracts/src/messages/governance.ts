@@ -31,6 +31,9 @@ export interface User {
   createdAt: string;
 }
 
+/** Its detail is the `User`. Triggering gets it, for the schedules that follow a user's zone. */
+export const USER_CHANGED = 'playbus.user.changed';
+
 /** `user` is an id, a handle or an email address. */
 export const findUser = defineRequest<InWorkspace & { user: string }, User>(
   'governance',

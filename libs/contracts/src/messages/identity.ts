@@ -30,11 +30,13 @@ export interface NewUser {
 export const createUser = defineVerb<NewUser, User>('governance', 'user.create', 'access');
 
 /** `user` is an id, a handle or an email address. */
-export const changeRole = defineVerb<{ user: string; role: Role }, User>(
-  'governance',
-  'user.change_role',
-  'access',
-);
+export interface UserChange {
+  user: string;
+  role?: Role;
+  timezone?: string;
+}
+
+export const changeUser = defineVerb<UserChange, User>('governance', 'user.change', 'access');
 
 export const listUsers = defineRequest<PageRequest, Page<User>>('governance', 'user.list');
 

@@ -42,8 +42,20 @@ export function addUserCommands(program: Command): void {
       .argument('<user>', 'an id, handle or email address')
       .addArgument(new Argument('<role>', 'the new role').choices(ROLES)),
     async ({ client, answer }, user: string, role: Role) =>
-      answer(await client.users.changeRole(user, role), ({ handle }) =>
+      answer(await client.users.change(user, { role }), ({ handle }) =>
         print(`"${handle}" now has the role ${role}.`),
+      ),
+  );
+
+  serverCommand(
+    group
+      .command('set-timezone')
+      .description("change a user's time zone, for their personal schedules too")
+      .argument('<user>', 'an id, handle or email address')
+      .argument('<zone>', 'an IANA time zone'),
+    async ({ client, answer }, user: string, timezone: string) =>
+      answer(await client.users.change(user, { timezone }), ({ handle }) =>
+        print(`"${handle}" now has the time zone ${timezone}.`),
       ),
   );
 }
