@@ -18,7 +18,9 @@ import { VerbOwners } from './effects/verb-owners';
 import { DeliveriesController } from './launches/deliveries.controller';
 import { Launcher } from './launches/launcher';
 import { LaunchesController } from './launches/launches.controller';
+import { ProposedLaunches } from './launches/proposed-launches';
 import { RunStarter } from './launches/run-starter';
+import { QueuedRetries } from './runs/queued-retries';
 import { RunQueries } from './runs/run-queries';
 import { RunRetries } from './runs/run-retries';
 import { projectRun } from './runs/run.projection';
@@ -55,6 +57,8 @@ export async function start(settings: Settings, options: StartOptions): Promise<
         GovernanceClient,
         Launcher,
         Patience,
+        ProposedLaunches,
+        QueuedRetries,
         RunDriver,
         RunLoader,
         Runnables,

@@ -4,25 +4,50 @@ import {
   type StartOptions,
   startService,
 } from '@playbus/service';
+import { CreateLanes1798890000000 } from './control/create-lanes.migration';
+import { HeldRow, LaneCheckRow, projectHeld } from './control/held.projection';
+import { LaneChecks } from './control/lane-checks';
+import { Lanes } from './control/lanes';
+import { DecisionsController } from './decisions/decisions.controller';
+import { RunNotices } from './control/run-notices';
 import { EventsController } from './events.controller';
 import { Chains } from './fires/chains';
 import { FiresController } from './fires/fires.controller';
 import { Firing } from './fires/firing';
 import { TriggerSets } from './matching/trigger-sets';
+import { Clock } from './schedules/clock';
+import { CreateSchedules1798890000001 } from './schedules/create-schedules.migration';
+import { ScheduleTimers } from './schedules/schedule-timers';
 import { CreateWaits1798880000000 } from './waits/create-waits.migration';
 import { Waits } from './waits/waits';
 import { WaitsController } from './waits/waits.controller';
+import { Counts } from './workers/counts';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
     {
       name: 'triggering',
       consumer: 'triggering',
-      tables: [],
-      migrations: [CreateWaits1798880000000],
-      projections: [],
-      controllers: [EventsController, FiresController, WaitsController],
-      providers: [Chains, Firing, TriggerSets, Waits],
+      tables: [HeldRow, LaneCheckRow],
+      migrations: [
+        CreateWaits1798880000000,
+        CreateLanes1798890000000,
+        CreateSchedules1798890000001,
+      ],
+      projections: [projectHeld],
+      controllers: [DecisionsController, EventsController, FiresController, WaitsController],
+      providers: [
+        Chains,
+        Counts,
+        Clock,
+        Firing,
+        LaneChecks,
+        Lanes,
+        RunNotices,
+        ScheduleTimers,
+        TriggerSets,
+        Waits,
+      ],
     },
     settings,
     options,

@@ -102,11 +102,13 @@ export function eventsOf(outcomes: Outcome[], triggerSet: number): NewEvent[] {
   const changes = outcomes.flatMap(({ triggerChange }) => triggerChange ?? []);
   return [
     ...outcomes.map(({ event }) => event),
-    ...changes.map((detail, index) => ({
+    ...changes.map((detail, index): NewEvent => ({
       stream: TRIGGER_SET_STREAM,
       version: triggerSet + index + 1,
       type: 'playbus.triggers.changed',
       detail,
+      // The clock must hear of a new tick. One that has gone it notices by itself.
+      deliverTo: detail.triggers.some(({ schedule }) => schedule) ? ['triggering'] : undefined,
     })),
   ];
 }

@@ -3,6 +3,8 @@ import {
   type JsonObject,
   type NewEvent,
   RUN_FINISHED,
+  RUN_LEFT,
+  type RunLeft,
   type RunSignal,
 } from '@playbus/contracts';
 import type { ChildEnd, RunProgress } from '@playbus/flow';
@@ -30,13 +32,13 @@ export function recordAdvance(run: LoadedRun, events: unknown[], opens: boolean)
   const progress = run.machine.progress();
   const recorded: Unplaced[] = [];
   // A run that a limit stopped is not published, or it could set off the same trigger again.
-  if (header.errand || header.flowless?.status === 'skipped') {
+  if (header.errand || header.deferred || header.flowless?.status === 'skipped') {
     recorded.push({
       type: RUN_ADVANCED,
       detail: { header: opens ? header : undefined, events, progress },
     });
   } else if (opens) {
-    const type = run.version === 0 ? RUN_STARTED : RUN_RETRIED;
+    const type = header.retries ? RUN_RETRIED : RUN_STARTED;
     recorded.push({ type, subjectId: id, data: about(run), detail: { header, events, progress } });
     if (header.session) recorded.push(sessionOpened(run, header.session));
     if (isFinished(progress.status)) recorded.push(...finish(run, [], progress));
@@ -44,6 +46,10 @@ export function recordAdvance(run: LoadedRun, events: unknown[], opens: boolean)
     recorded.push(...finish(run, events, progress));
   } else {
     recorded.push({ type: RUN_ADVANCED, detail: { events, progress } });
+  }
+  if ((header.queue || header.deferred) && isFinished(progress.status)) {
+    const detail: RunLeft = { runId: header.ticket ?? id, queue: header.queue };
+    recorded.push({ type: RUN_LEFT, detail, deliverTo: ['triggering'] });
   }
   const stream = runStream(id);
   return recorded.map((event, index) => ({ stream, version: run.version + index + 1, ...event }));

@@ -12,7 +12,7 @@ import type {
 } from '@playbus/contracts';
 import type { RunInput, RunProgress, RunStart } from '@playbus/flow';
 
-/** What is fixed when a run starts. Only a retry replaces it. */
+/** What is fixed when a run starts. Only a retry, or the end of a deferral, replaces it. */
 export interface RunHeader {
   target: Target;
   actor: Actor;
@@ -24,6 +24,12 @@ export interface RunHeader {
   session?: SessionHeader;
   /** Set for a run with no flow to run: one that was stopped before it began, or a goal to work. */
   flowless?: Pick<RunProgress, 'status' | 'message' | 'error'>;
+  /** Set while flow control holds the run back. Its start replaces this header. */
+  deferred?: true;
+  /** The concurrency limit that it counts against. */
+  queue?: string;
+  /** What stands for it there since its last retry. */
+  ticket?: string;
   retries?: number;
   guardrails?: Guardrails;
   /** Set for a run that only performs this approved action. No list shows it, and no trigger sees it. */

@@ -1,6 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
-import { type Action, notFound, type QueuedRetry, Refusal, resolveTarget } from '@playbus/contracts';
+import {
+  type Action,
+  notFound,
+  type QueuedRetry,
+  Refusal,
+  resolveTarget,
+} from '@playbus/contracts';
 import { derivedId, EventLog } from '@playbus/event-store';
 import { retryRun, type RunEvent } from '@playbus/flow';
 import { FlowMachine } from '../driver/machine';
@@ -42,7 +48,9 @@ export class RunRetries {
     const key = derivedId('turn', ticket);
     const refusal = await this.attempt({ workspaceId, actor, key }, id, ticket);
     if (refusal)
-      await this.queued.withdraw({ workspaceId, id }, `It was not retried. ${refusal.message}`, { ticket });
+      await this.queued.withdraw({ workspaceId, id }, `It was not retried. ${refusal.message}`, {
+        ticket,
+      });
   }
 
   private async attempt(
@@ -55,7 +63,10 @@ export class RunRetries {
     const before = history.header;
     if (before.flowless)
       return notRetryable('This run has no failed step to continue from. Start a new one.');
-    if (before.queue && (await this.queued.ticketAt({ workspaceId, id }, history.version)) !== ticket)
+    if (
+      before.queue &&
+      (await this.queued.ticketAt({ workspaceId, id }, history.version)) !== ticket
+    )
       return notRetryable('A retry of this run is already waiting for its turn.');
     const current = await this.bus.ask(resolveTarget, {
       workspaceId,

@@ -1,4 +1,4 @@
-import { RUN_FINISHED } from '@playbus/contracts';
+import { RETRY_QUEUED, RUN_FINISHED } from '@playbus/contracts';
 import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
 import {
   isFinished,
@@ -13,7 +13,7 @@ import { RunRow } from './run.table';
 
 export const LEASE_MS = 10_000;
 
-const RUN_EVENTS = new Set([RUN_STARTED, RUN_ADVANCED, RUN_RETRIED, RUN_FINISHED]);
+const RUN_EVENTS = new Set([RUN_STARTED, RUN_ADVANCED, RETRY_QUEUED, RUN_RETRIED, RUN_FINISHED]);
 
 export function projectRun(event: ProjectedEvent): Change[] {
   if (!RUN_EVENTS.has(event.type)) return [];
@@ -33,7 +33,15 @@ export function projectRun(event: ProjectedEvent): Change[] {
   };
   if (!header) return [updateRow(RunRow, standing)];
   const { kind, id: definitionId, name, version } = header.target;
-  if (event.version > 1) return [updateRow(RunRow, { ...standing, name, version })];
+  if (header.retries) return [updateRow(RunRow, { ...standing, name, version })];
+  const start = {
+    ...standing,
+    sessionId: header.session?.id ?? null,
+    privateTo: privateTo(header) ?? null,
+    createdAt: event.time,
+  };
+  // A run that was deferred has its row already.
+  if (event.version > 1) return [updateRow(RunRow, start)];
   return [
     insertRow(RunRow, {
       workspaceId: event.workspaceId,
@@ -44,10 +52,7 @@ export function projectRun(event: ProjectedEvent): Change[] {
       eventId: header.eventId ?? null,
       subjectId: header.subjectId ?? null,
       parentId: header.parent?.runId ?? null,
-      sessionId: header.session?.id ?? null,
-      privateTo: privateTo(header) ?? null,
-      createdAt: event.time,
-      ...standing,
+      ...start,
     }),
   ];
 }

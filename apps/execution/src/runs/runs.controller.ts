@@ -24,6 +24,7 @@ import {
 import { derivedId } from '@playbus/event-store';
 import { RunDriver } from '../driver/run-driver';
 import { RunLoader } from '../driver/run-loader';
+import { QueuedRetries } from './queued-retries';
 import { RunQueries } from './run-queries';
 import { privateTo } from './run-record';
 import { RunRetries } from './run-retries';
@@ -35,6 +36,7 @@ export class RunsController {
   constructor(
     private readonly queries: RunQueries,
     private readonly retries: RunRetries,
+    private readonly queued: QueuedRetries,
     private readonly loader: RunLoader,
     private readonly driver: RunDriver,
     private readonly bus: Bus,
@@ -74,6 +76,8 @@ export class RunsController {
   cancel(action: Action<{ id: string }>): Promise<Run | Refusal> {
     return this.steer(action, async (run, handle) => {
       const input = { type: 'cancel', message: `Cancelled by ${handle}.` } as const;
+      const withdrawn = `Its retry was cancelled by ${handle}.`;
+      if (await this.queued.withdraw(run, withdrawn, { actionKey: action.key })) return undefined;
       if (await this.driver.command(run, input, action.key)) return undefined;
       return new Refusal('conflict', 'run_has_ended', 'This run has already ended.');
     });

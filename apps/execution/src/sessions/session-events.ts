@@ -42,7 +42,7 @@ export function sessionOpened(
   run: LoadedRun,
   { id, goal, stage, shared }: SessionHeader,
 ): SessionEvent {
-  if (run.version > 0) return { type: REOPENED, subjectId: id, data: about(run) };
+  if (run.header.retries) return { type: REOPENED, subjectId: id, data: about(run) };
   const { target, actor } = run.header;
   const detail = {
     ...about(run),

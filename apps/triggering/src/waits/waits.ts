@@ -51,6 +51,7 @@ export class Waits {
   }
 
   async offer(events: LoggedEvent[]): Promise<void> {
+    if (events.length === 0) return;
     const shapes = await this.connection.query<Shape>(
       'wait-shapes',
       `SELECT id, workspace_id AS "workspaceId", pattern, field FROM triggering.wait_shapes

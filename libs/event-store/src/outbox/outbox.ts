@@ -27,6 +27,16 @@ export class Outbox {
     readonly consumer: Consumer,
   ) {}
 
+  /**
+   * SQL for one row: the `position` before which the consumer has settled every committed event,
+   * and the `time` of the event there, which is null if nothing is owed.
+   */
+  static horizon(consumer: Consumer): string {
+    return `SELECT coalesce(owed, (SELECT max(position) + 1 FROM log.events)) AS position,
+        (SELECT time FROM log.events WHERE position = owed) AS time
+      FROM (SELECT min(positions[1]) AS owed FROM log.outbox WHERE consumer = '${consumer}') AS outbox`;
+  }
+
   /** An entry's events; none if it has been settled meanwhile. */
   async events(entryId: string): Promise<LoggedEvent[]> {
     const rows = await this.connection.query<EventRow>(

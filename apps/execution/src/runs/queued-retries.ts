@@ -1,0 +1,76 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type Action,
+  type LoggedEvent,
+  type QueuedRetry,
+  RETRY_QUEUED,
+  RUN_LEFT,
+  type RunLeft,
+} from '@playbus/contracts';
+import { type Appended, EventLog } from '@playbus/event-store';
+import type { RunProgress } from '@playbus/flow';
+import { RUN_ADVANCED, type RunDetail, type RunRef, runStream } from './run-record';
+
+type Queued = RunDetail & { retry: QueuedRetry; queue: string; failed: RunProgress };
+
+/**
+ * A retry of a run under a concurrency limit waits its turn, like a new run. Meanwhile the run shows
+ * as waiting, and the last event of its stream says so; its steps are untouched.
+ */
+@Injectable()
+export class QueuedRetries {
+  constructor(private readonly log: EventLog) {}
+
+  enqueue(
+    { workspaceId, actor, key }: Pick<Action<never>, 'workspaceId' | 'actor' | 'key'>,
+    { id, version }: RunRef & { version: number },
+    { queue, failed }: Pick<Queued, 'queue' | 'failed'>,
+  ): Promise<Appended> {
+    const message = "Its retry waits for a place under its trigger's concurrency limit.";
+    const detail: Queued = {
+      events: [],
+      progress: { ...failed, status: 'waiting', message, error: undefined },
+      retry: { runId: id, ticket: key, actor },
+      queue,
+      failed,
+    };
+    const event = { stream: runStream(id), version: version + 1, type: RETRY_QUEUED, detail };
+    return this.log.append({
+      workspaceId,
+      actor,
+      actionKey: key,
+      events: [{ ...event, deliverTo: ['triggering'] }],
+    });
+  }
+
+  /** The ticket of the retry that waits, if the run's stream ends at `version`. */
+  async ticketAt({ workspaceId, id }: RunRef, version: number): Promise<string | undefined> {
+    const event = await this.log.find<Queued>(workspaceId, { stream: runStream(id), version });
+    return event?.type === RETRY_QUEUED ? event.detail.retry.ticket : undefined;
+  }
+
+  /** Leaves the run failed, as it was. Resolves with whether a retry was waiting. */
+  async withdraw(
+    { workspaceId, id }: RunRef,
+    message: string,
+    { ticket, actionKey }: { ticket?: string; actionKey?: string },
+  ): Promise<boolean> {
+    const stream = runStream(id);
+    const last = await this.log.last(workspaceId, stream);
+    if (last?.type !== RETRY_QUEUED) return false;
+    const { version, actor, detail } = last as LoggedEvent<Queued>;
+    if (ticket && ticket !== detail.retry.ticket) return false;
+    const back: RunDetail = { events: [], progress: { ...detail.failed, message } };
+    const left: RunLeft = { runId: detail.retry.ticket, queue: detail.queue };
+    const appended = await this.log.append({
+      workspaceId,
+      actor,
+      actionKey,
+      events: [
+        { stream, version: version + 1, type: RUN_ADVANCED, detail: back },
+        { stream, version: version + 2, type: RUN_LEFT, detail: left, deliverTo: ['triggering'] },
+      ],
+    });
+    return appended === 'committed';
+  }
+}
