@@ -10,6 +10,7 @@ import type {
   Definition,
   DefinitionStatus,
   EventView,
+  InboundDelivery,
   JsonObject,
   LoggedAction,
   Me,
@@ -34,6 +35,8 @@ import type {
   TriggerDecision,
   User,
   Worker,
+  WebhookScheme,
+  WebhookSourceView,
   Workspace,
 } from '@playbus/contracts';
 import type { Paging } from './paging';
@@ -194,6 +197,28 @@ export class PlaybusClient extends Transport {
     set: (secret: { name: string; value: string; hosts: string[] }): Promise<Secret> =>
       this.post('/secrets', secret),
     remove: (name: string): Promise<Secret> => this.request('DELETE', route`/secrets/${name}`),
+  };
+
+  /** `source` is an id or a name. Without a `secret`, one is made. */
+  readonly webhookSources = {
+    list: this.lister<WebhookSourceView>('webhookSources', '/webhook-sources'),
+    create: (source: {
+      name: string;
+      scheme: WebhookScheme;
+      secret?: string;
+    }): Promise<WebhookSourceView & { secret: string }> => this.post('/webhook-sources', source),
+    rotate: (
+      source: string,
+      rotation?: { secret?: string; overlapSeconds?: number },
+    ): Promise<WebhookSourceView & { secret: string }> =>
+      this.post(route`/webhook-sources/${source}/rotate`, rotation),
+    revoke: (source: string): Promise<WebhookSourceView> =>
+      this.request('DELETE', route`/webhook-sources/${source}`),
+    deliveries: (
+      source: string,
+      query?: Partial<Pick<InboundDelivery, 'outcome'>> & Paging,
+    ): Promise<Page<InboundDelivery>> =>
+      this.page(route`/webhook-sources/${source}/deliveries`, 'deliveries', query),
   };
 
   me(): Promise<Me> {

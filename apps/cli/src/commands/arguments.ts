@@ -33,9 +33,20 @@ export function list(given: string, earlier: string[] = []): string[] {
 
 const MILLISECONDS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
-/** Reads `90m` as that long ago. Anything else is for the server to read. */
-export function time(given: string): string {
+function milliseconds(given: string): number | undefined {
   const [, amount, unit = ''] = /^(\d{1,5})([smhd])$/.exec(given) ?? [];
   const size = MILLISECONDS[unit];
-  return size ? new Date(Date.now() - Number(amount) * size).toISOString() : given;
+  return size && Number(amount) * size;
+}
+
+/** Reads `90m` as that long ago. Anything else is for the server to read. */
+export function time(given: string): string {
+  const span = milliseconds(given);
+  return span === undefined ? given : new Date(Date.now() - span).toISOString();
+}
+
+export function durationSeconds(given: string): number {
+  const span = given === '0' ? 0 : milliseconds(given);
+  if (span !== undefined) return span / 1000;
+  throw new InvalidArgumentError('It must be a duration, such as 0, 90m, 12h or 7d.');
 }

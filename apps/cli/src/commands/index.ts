@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { addKeyCommands } from './access/key';
 import { addSecretCommands } from './access/secret';
 import { addUserCommands } from './access/user';
+import { addWebhookSourceCommands } from './access/webhook-source';
 import { addWorkspaceCommands } from './access/workspace';
 import { addApplyCommand } from './apply';
 import { addAutomationCommands } from './definitions/automation';
@@ -30,4 +31,5 @@ export function addCommands(program: Command): void {
   addUserCommands(program);
   addKeyCommands(program);
   addSecretCommands(program);
+  addWebhookSourceCommands(program);
 }

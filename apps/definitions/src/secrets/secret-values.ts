@@ -21,11 +21,18 @@ export class SecretValues {
   }
 
   /** Erases the values that the event of this version has replaced or beaten. */
-  async erase(secretId: string, version: number, keptId?: string): Promise<void> {
+  async erase(secretId: string, version: number, keptIds: string[]): Promise<void> {
     await this.database.query(
       `DELETE FROM definitions.secret_values
-       WHERE secret_id = $1 AND version <= $2 AND id IS DISTINCT FROM $3`,
-      [secretId, version, keptId ?? null],
+       WHERE secret_id = $1 AND version <= $2 AND id <> ALL($3)`,
+      [secretId, version, keptIds],
+    );
+  }
+
+  held(secretId: string, ids: string[]): Promise<{ id: string; sealed: string }[]> {
+    return this.database.query(
+      'SELECT id, sealed FROM definitions.secret_values WHERE secret_id = $1 AND id = ANY($2)',
+      [secretId, ids],
     );
   }
 

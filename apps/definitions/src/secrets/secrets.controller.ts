@@ -101,7 +101,8 @@ export class SecretsController {
         },
       }));
     const last = await this.log.last<SecretDetail>(workspaceId, stream);
-    if (last) await this.values.erase(id, last.version, last.detail.valueId);
+    const keptId = last?.detail.valueId;
+    if (last) await this.values.erase(id, last.version, keptId ? [keptId] : []);
     return result;
   }
 }

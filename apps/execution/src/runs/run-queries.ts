@@ -10,6 +10,7 @@ import {
   type Visibility,
 } from '@playbus/contracts';
 import { isUuid, readPage } from '@playbus/event-store';
+import { withWebhookBody } from '@playbus/flow';
 import { DataSource, IsNull, type Repository } from 'typeorm';
 import { RunLoader } from '../driver/run-loader';
 import type { RunRef } from './run-record';
@@ -60,7 +61,7 @@ export class RunQueries {
     const { machine, header } = await this.loader.restore({ workspaceId, id: row.id }, history);
     return {
       ...toRunSummary(row),
-      trigger: header.start.trigger,
+      trigger: withWebhookBody(header.start.trigger),
       chain: header.chain,
       variables: machine.variables(),
       steps: machine.steps(history.events),
