@@ -214,21 +214,15 @@ it.each([
 });
 
 describe('agents', () => {
-  it('may write records, but neither delete, configure nor touch access', async () => {
+  it('may write records, only propose to delete them, and never touch access', async () => {
     const { api } = await join('ana', 'admin', { kind: 'agent' });
     const note = await api.post('/entities', { profileSlug: 'note', title: 'Mine' });
     expect(note.status).toBe(200);
-    expect([
-      refusal(await api.delete(`/entities/${note.body.id}`)),
-      refusal(await api.post('/automations/create', noteTaker('Its own'))),
-      refusal(await api.post('/keys', { kind: 'person', scopes: SCOPES })),
-    ]).toEqual([
-      [403, 'approval_required'],
-      [403, 'approval_required'],
-      [403, 'agent_not_allowed'],
-    ]);
+    expect((await api.delete(`/entities/${note.body.id}`)).status).toBe(202);
+    const key = await api.post('/keys', { kind: 'person', scopes: SCOPES });
+    expect(refusal(key)).toEqual([403, 'agent_not_allowed']);
     expect((await api.get(`/entities/${note.body.id}`)).status).toBe(200);
-    expect((await operator.get('/actions?outcome=denied')).body.total).toBe(3);
+    expect((await operator.get('/actions?outcome=denied')).body.total).toBe(1);
   });
 
   it("stay behind the actions of an admin's automation that they set off", async () => {
@@ -236,7 +230,11 @@ describe('agents', () => {
     const { ownerId } = (await operator.post('/automations/create', noteTaker('Doors'))).body;
     await api.post('/events', { type: 'door.opened' });
     expect(await actionsOfNextRun(operator)).toMatchObject([
-      { verb: 'entity.create', outcome: 'allowed', actor: { userId: ownerId, agentId: key.id } },
+      {
+        verb: 'entity.create',
+        outcome: 'auto_executed',
+        actor: { userId: ownerId, agentId: key.id },
+      },
     ]);
   });
 });

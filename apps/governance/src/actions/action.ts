@@ -17,12 +17,18 @@ export const CHANGED = 'playbus.action.changed';
 export const ACTION_STREAM = 'action:';
 
 /** What is fixed when an action becomes a proposal. */
-export interface Filing
-  extends
-    Pick<Proposal, 'reason' | 'approverIds' | 'waits' | 'needsEdit' | 'expiresAt' | 'releaseAt'>,
-    Pick<Proposal, 'context'>,
-    Pick<Intent, 'guardrails' | 'reasoning'> {
-  ownerId: string;
+export interface Filing extends Pick<
+  Proposal,
+  | 'reason'
+  | 'ownerId'
+  | 'approverIds'
+  | 'waits'
+  | 'guardrails'
+  | 'context'
+  | 'needsEdit'
+  | 'expiresAt'
+  | 'releaseAt'
+> {
   /** Whether its definition asked for the approval, rather than the workspace's policy. */
   ownWish: boolean;
 }
@@ -36,6 +42,8 @@ export interface Judgement extends Pick<Intent, 'verb' | 'owner' | 'risk' | 'arg
   ownerId?: string;
   /** The approved gate that showed it. */
   gate?: { id: string; by?: string };
+  /** Kept for sends, proposals and what was denied. */
+  reasoning?: Intent['reasoning'];
   filing?: Filing;
 }
 

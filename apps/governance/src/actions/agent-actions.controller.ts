@@ -23,7 +23,7 @@ const judged = (value: string): string =>
 const progress = (path: string): string =>
   `(SELECT last.detail #> '{progress,${path}}' FROM log.events AS last
     WHERE ${ofStream('last')} AND last.type = '${CHANGED}' ORDER BY last.version DESC LIMIT 1)`;
-const reasoning = (path: string): string => judged(`detail #> '{filing,reasoning,${path}}'`);
+const reasoning = (path: string): string => judged(`detail #> '{reasoning,${path}}'`);
 
 const ARGS = `COALESCE(${progress('decision,args')}, ${judged("detail -> 'args'")})`;
 const ERROR = `COALESCE(${progress('error,message')}, ${judged("detail #> '{verdict,reason}'")})`;
@@ -39,7 +39,7 @@ const FIELDS: Record<string, string> = {
   objective_id: 'entry.definition_id',
   run_id: 'entry.run_id',
   scope: "CASE WHEN entry.personal THEN 'personal' ELSE 'app_wide' END",
-  trigger_type: reasoning('trigger,type'),
+  trigger_type: reasoning('trigger,eventType'),
   trigger_payload: reasoning('trigger'),
   observation: reasoning('records'),
   record_id: reasoning('records,0,id'),

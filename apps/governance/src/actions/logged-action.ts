@@ -13,6 +13,7 @@ export function toLoggedAction(action: ActionState): LoggedAction {
     args,
     actor,
     step,
+    reasoning: action.reasoning,
     runId: cause?.runId ?? null,
     cause: cause ?? null,
     decision: verdict.decision,

@@ -5,6 +5,7 @@ import {
   checkRecipients,
   countersOf,
   countsAs,
+  type Denial,
   isReversible,
   judge,
   type Ruling,
@@ -12,7 +13,7 @@ import {
 } from '@playbus/policy';
 import { Counters } from '../limits/counters';
 import { toFiling } from '../proposals/filing';
-import { Parties } from '../proposals/parties';
+import { Parties, type PartiesOf } from '../proposals/parties';
 import { Precedents } from '../proposals/precedents';
 import { filingFacts } from '../proposals/proposal';
 import { CurrentRules } from '../rules/current-rules';
@@ -33,6 +34,7 @@ function toJudgement(intent: Intent, ruling: Ruling, verdict: Verdict): Judgemen
   const { verb, owner, risk, args, step, guardrails } = intent;
   const judgement: Judgement = { verb, owner, risk, args, step, verdict };
   if (guardrails?.scope === 'personal') judgement.personal = true;
+  if (risk === 'send' || verdict.decision !== 'allow') judgement.reasoning = intent.reasoning;
   if (ruling.decision === 'deny') return judgement;
   judgement.tier = ruling.tier;
   if (ruling.decision === 'allow') judgement.undoWindowMs = ruling.undoWindowMs;
@@ -74,6 +76,7 @@ export class Verdicts {
   /** A ruling that depends on earlier actions: their counts, drafts and gates. */
   private async withMemory(intent: Intent, ruling: Ruling): Promise<Verdict> {
     const { workspaceId, key } = intent;
+    const parties = await this.parties.of(intent);
     let known: ActionState | undefined;
     const verdict = await this.log.execute<Verdict>(intent, {
       // Counted actions mostly share a counter, and taking turns is cheaper than conflicting.
@@ -81,7 +84,7 @@ export class Verdicts {
       decide: async (time) => {
         const [found, decision] = await Promise.all([
           this.actions.find(workspaceId, key),
-          this.decide(intent, ruling, time),
+          this.decide(intent, ruling, parties, time),
         ]);
         known = found;
         return found ? { events: [], result: found.verdict } : decision;
@@ -90,9 +93,13 @@ export class Verdicts {
     return known ? this.again(known, intent) : (verdict as Verdict);
   }
 
-  private async decide(intent: Intent, first: Ruling, time: string): Promise<Decision<Verdict>> {
+  private async decide(
+    intent: Intent,
+    first: Ruling,
+    parties: PartiesOf | Denial,
+    time: string,
+  ): Promise<Decision<Verdict>> {
     const { workspaceId, actor, cause, key: id } = intent;
-    const parties = await this.parties.of(intent);
     if ('decision' in parties) return judged(intent, toJudgement(intent, first, parties));
     const conclude = (verdict: Verdict): Judgement => ({
       ...toJudgement(intent, first, verdict),

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import {
   invalidField,
   type Json,
+  type JsonObject,
   notFound,
   type ProposalDecision,
   Refusal,
@@ -67,11 +68,13 @@ export class Decisions {
     if (status === 'rejected') return ending(action, status, decision);
     const args = edits ? applyEdits(verb, action.args as Json, edits) : (action.args as Json);
     if (args instanceof Refusal) return args;
-    if (sameJson(args, action.args as Json)) {
-      if (!filing.needsEdit) return ending(action, status, decision);
+    const unchanged = sameJson(args, action.args as Json);
+    const { body, text } = args as JsonObject;
+    if (filing.needsEdit && (unchanged || (body ?? text) === '')) {
       const message = `This draft must be edited before it is approved. ${filing.needsEdit}`;
       return invalidField('args', 'edit_required', message);
     }
+    if (unchanged) return ending(action, status, decision);
     const counts =
       checkRecipients({ verb, args, guardrails: filing.guardrails, excluded }) ??
       (await this.counters.count(workspaceId, this.addedCounters(action, args), at));

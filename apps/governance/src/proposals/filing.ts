@@ -16,7 +16,7 @@ export function toFiling(
   { owner, approvers }: PartiesOf,
   time: string,
 ): Filing {
-  const { guardrails, reasoning, proposal } = intent;
+  const { guardrails, proposal } = intent;
   const after = (waitMs?: number): string | undefined =>
     waitMs === undefined
       ? undefined
@@ -28,7 +28,6 @@ export function toFiling(
     waits: waitsFor(intent),
     ownWish: Boolean(proposal?.always) || guardrails?.riskTier === 'draft_and_approve',
     guardrails,
-    reasoning,
     context: proposal?.context,
     needsEdit: proposal?.needsEdit,
     expiresAt: holdMs === undefined ? after(proposal?.expiresInMs) : undefined,

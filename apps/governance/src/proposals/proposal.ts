@@ -21,7 +21,7 @@ export function isFiled(action: ActionState | undefined): action is Filed {
 
 export function toProposal(action: Filed, canDecide: boolean): Proposal {
   const { id, workspaceId, actor, cause, step, verb, risk, filing, progress, createdAt } = action;
-  const { ownWish: _, reasoning = {}, ...terms } = filing;
+  const { ownWish: _, ...terms } = filing;
   const { status = 'pending', decision, performedAt, result, error } = progress;
   const args = currentArgs(action);
   const shown = (risk === 'gate' && (args as unknown as Gate).next) || { verb, args };
@@ -40,7 +40,7 @@ export function toProposal(action: Filed, canDecide: boolean): Proposal {
     runId: cause?.runId,
     actor,
     step,
-    reasoning,
+    reasoning: action.reasoning ?? {},
     ...terms,
     canDecide: canDecide && status === 'pending',
     decidedBy: decision?.by,

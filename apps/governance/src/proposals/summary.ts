@@ -1,4 +1,10 @@
-import { isJsonObject, type JsonObject, type Proposal, storableText } from '@playbus/contracts';
+import {
+  isJsonObject,
+  type JsonObject,
+  type Proposal,
+  type SourceFile,
+  storableText,
+} from '@playbus/contracts';
 import { recipientsOf } from '@playbus/policy';
 
 const MAX_SUMMARY = 300;
@@ -15,12 +21,10 @@ export function targetOf(
   verb: string,
   args: unknown,
 ): Pick<Proposal, 'targetType' | 'targetId' | 'changeType'> {
-  const { id, facetId, reference, kind } = textsOf(args);
+  const { id, facetId, reference } = textsOf(args);
   const dot = verb.lastIndexOf('.');
-  const subject = verb.slice(0, dot);
-  const ofKind = subject === 'definition' && (kind === 'template' ? 'message_template' : kind);
   return {
-    targetType: ofKind || subject,
+    targetType: verb.slice(0, dot),
     targetId: (id ?? facetId ?? reference)?.slice(0, 200) ?? null,
     changeType: verb.slice(dot + 1),
   };
@@ -42,6 +46,10 @@ function describe(verb: string, args: unknown): string {
       return `${method} ${url?.split('?')[0]}`;
     case 'notification.create':
       return `Notify: ${title}`;
+    case 'definition.apply': {
+      const names = (args as { files: SourceFile[] }).files.map(({ name }) => name ?? 'a file');
+      return `Apply ${names.join(', ')}`;
+    }
     case 'entity.create':
       return `Create ${profileSlug} "${title}"`;
   }

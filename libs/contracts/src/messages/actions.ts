@@ -168,7 +168,10 @@ export const ACTION_OUTCOMES = [
 export type ActionOutcome = (typeof ACTION_OUTCOMES)[number];
 
 /** An entry of the action log. */
-export interface LoggedAction extends Pick<Intent, 'verb' | 'risk' | 'args' | 'actor' | 'step'> {
+export interface LoggedAction extends Pick<
+  Intent,
+  'verb' | 'risk' | 'args' | 'actor' | 'step' | 'reasoning'
+> {
   /** The action's key. */
   id: string;
   runId: string | null;

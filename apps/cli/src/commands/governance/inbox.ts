@@ -12,7 +12,7 @@ import { type Command, Option } from 'commander';
 import { clip, localTime, status } from '../../output/format';
 import { print, warn } from '../../output/print';
 import { jsonObject, namedValues } from '../arguments';
-import { listCommand } from '../list-command';
+import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
 import { printProposal } from './show-proposal';
 
@@ -67,7 +67,7 @@ export function addInboxCommands(program: Command): void {
     {
       plural: 'proposals',
       reader:
-        ({ client, options: { status: wanted, mine, run } }) =>
+        ({ client, options: { status: wanted, mine, run } }): Reader<Proposal> =>
         (paging) =>
           client.proposals.list({ status: wanted, mine, runId: run, ...paging }),
       columns: {
@@ -110,7 +110,7 @@ export function addInboxCommands(program: Command): void {
     {
       plural: 'actions',
       reader:
-        ({ client, options: { outcome, run, search } }) =>
+        ({ client, options: { outcome, run, search } }): Reader<LoggedAction> =>
         (paging) =>
           client.actions.list({ outcome, runId: run, q: search, ...paging }),
       columns: {

@@ -1,5 +1,11 @@
-import { isJsonObject, type Json, type ReviewedProposal, stringifyJson } from '@playbus/contracts';
-import { glimpse, localTime, status } from '../../output/format';
+import {
+  isJsonObject,
+  type Json,
+  type ReviewedProposal,
+  type SourceFile,
+  stringifyJson,
+} from '@playbus/contracts';
+import { localTime, status } from '../../output/format';
 import { print, printFields, printHeading, printRows } from '../../output/print';
 import { styled } from '../../output/text';
 
@@ -37,7 +43,9 @@ export function printProposal(proposal: ReviewedProposal): void {
     Error: error && styled('red', error.message),
   });
   printHeading(action.verb);
-  printValues(action.args);
+  const { files } = action.args as { files?: SourceFile[] };
+  if (!files) printValues(action.args);
+  for (const { name = 'source', source } of files ?? []) printValues({ [name]: source });
   if (difference) {
     printHeading('Changes');
     const shown = (value?: Json): string => (value === undefined ? '(none)' : stringifyJson(value));
@@ -54,7 +62,7 @@ export function printProposal(proposal: ReviewedProposal): void {
   printHeading('Reasoning');
   printFields({
     Summary: reasoning.summary,
-    Trigger: reasoning.trigger && glimpse(reasoning.trigger),
+    Trigger: Object.values(reasoning.trigger ?? {}).join(', '),
     Records: reasoning.records
       ?.map(({ profileSlug, title }) => `${profileSlug} "${title}"`)
       .join(', '),
