@@ -9,7 +9,7 @@ import { type Command, Option } from 'commander';
 import { localTime } from '../../output/format';
 import { print } from '../../output/print';
 import { durationSeconds } from '../arguments';
-import { listCommand } from '../list-command';
+import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
 import { readSecretInput } from './secret-input';
 
@@ -104,7 +104,7 @@ export function addWebhookSourceCommands(program: Command): void {
   listCommand<InboundDelivery, Partial<Pick<InboundDelivery, 'outcome'>>>(deliveries, {
     plural: 'deliveries',
     reader:
-      ({ client, options: { outcome } }) =>
+      ({ client, options: { outcome } }): Reader<InboundDelivery> =>
       (paging) =>
         client.webhookSources.deliveries(String(deliveries.args[0]), { outcome, ...paging }),
     columns: {
