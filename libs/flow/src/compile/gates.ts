@@ -3,9 +3,19 @@ import { InputFault } from '@playbus/steps';
 import { StepSituation } from '../interpreter/situation';
 import type { Place } from '../interpreter/state';
 import type { FlowNode } from '../model';
+import type { Site } from './blocks';
+import type { Findings } from './context';
+
+export function compileGate({ step, node }: Site, findings: Findings): void {
+  if (step.policy.continueOnError) {
+    const message = 'With continueOnError, a run could pass this gate without an approval.';
+    findings.error('invalid_field', step.at, message, 'Give it an error handler instead.');
+  }
+  showNext(node);
+}
 
 /** Adds the next step's action to a gate's input. A gate that leads to several steps shows none. */
-export function showNext(gate: FlowNode): void {
+function showNext(gate: FlowNode): void {
   const [edge, another] = gate.outgoing.filter(({ when }) => when === 'done');
   if (!edge || another || edge.target.body) return;
   const { resolve } = gate;

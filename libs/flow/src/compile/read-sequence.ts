@@ -92,10 +92,10 @@ class SequenceReader {
     for (const end of from) this.edges.push({ ...end, target: step, at });
     const ends = word === 'if' ? this.branches(step, written, loop) : this.exits(step, written);
     if ((written.on_error ?? null) === null) return ends;
-    return [
-      ...ends,
-      ...this.list(written.on_error, [...at, 'on_error'], [{ source: step, when: 'error' }], loop),
-    ];
+    const failed: LooseEnd[] = [{ source: step, when: 'error' }];
+    const handled = this.list(written.on_error, [...at, 'on_error'], failed, loop);
+    // What follows a gate is what the approver refused.
+    return step.kind?.showsNext ? ends : [...ends, ...handled];
   }
 
   private exits(source: DraftStep, written: JsonObject): LooseEnd[] {

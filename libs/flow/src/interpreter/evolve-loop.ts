@@ -17,8 +17,8 @@ export function enterItem(state: RunState, outer: Frame, nodeId: string, index: 
   const execution = executionOf(outer, nodeId);
   const loop = execution.loop as LoopState;
   if (index < loop.next) {
-    loop.open.set(index, loop.woken.get(index) ?? (loop.again.pop() as Frame));
-    loop.woken.delete(index);
+    const isWoken = loop.resumed < loop.woken.length;
+    loop.open.set(index, (isWoken ? loop.woken[loop.resumed++] : loop.again.pop()) as Frame);
     return;
   }
   const key = `${execution.key}[${index}]`;
@@ -40,7 +40,7 @@ export function parkItem(frame: Frame): void {
 export function wakeItem(frame: Frame): void {
   const { parent, index } = frame;
   if (!parent?.loop?.parked.delete(index)) return;
-  parent.loop.woken.set(index, frame);
+  parent.loop.woken.push(frame);
   wakeItem(parent.frame);
 }
 

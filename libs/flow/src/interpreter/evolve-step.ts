@@ -17,6 +17,7 @@ export function evolveStep(state: RunState, event: StepEvent): void {
   const execution = event.input ? open(frame, event, event.input) : executionOf(frame, event.node);
   if (execution.phase === 'attempt') state.inFlight -= 1;
   else if (execution.phase === 'proposed') stopWaiting(state, execution);
+  else if (execution.phase === 'approved') state.queued -= 1;
   execution.until = undefined;
   switch (event.type) {
     case 'attempted':
@@ -36,7 +37,7 @@ export function evolveStep(state: RunState, event: StepEvent): void {
       break;
     case 'proposed':
       execution.phase = execution.approval ? 'approved' : 'proposed';
-      if (!execution.approval) state.undecided += 1;
+      state[execution.approval ? 'queued' : 'undecided'] += 1;
       break;
     case 'looping': {
       const { items } = event;
@@ -46,7 +47,8 @@ export function evolveStep(state: RunState, event: StepEvent): void {
         next: 0,
         open: new Map(),
         parked: new Map(),
-        woken: new Map(),
+        woken: [],
+        resumed: 0,
         results: [],
         failed: new Map(),
         again: [],
@@ -68,6 +70,7 @@ export function approve(state: RunState, execution: Execution): void {
   if (execution.phase !== 'proposed') return;
   stopWaiting(state, execution);
   execution.phase = 'approved';
+  state.queued += 1;
 }
 
 function stopWaiting(state: RunState, { frame }: Execution): void {

@@ -38,6 +38,7 @@ export function evolve(_flow: Flow, state: RunState, event: RunEvent): RunState 
       state.pending.clear();
       state.inFlight = 0;
       state.undecided = 0;
+      state.queued = 0;
       break;
     case 'retried':
       state.ended = undefined;

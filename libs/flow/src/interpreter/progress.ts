@@ -17,8 +17,10 @@ export function progress(state: RunState): RunProgress {
   };
 }
 
-function wakeAt({ pending, inFlight, undecided, pausedAt, ending }: RunState): number | undefined {
-  if (pausedAt !== undefined || pending.size === inFlight + undecided || ending) return pausedAt;
+function wakeAt(state: RunState): number | undefined {
+  const { pending, inFlight, undecided, queued, pausedAt, ending } = state;
+  const hasNoTimer = pending.size === inFlight + undecided + queued;
+  if (pausedAt !== undefined || hasNoTimer || ending) return pausedAt;
   let earliest: number | undefined;
   for (const { until } of pending.values()) {
     if (until !== undefined && (earliest === undefined || until < earliest)) earliest = until;

@@ -1,6 +1,7 @@
 import { DEFAULT_LIMITS } from '@playbus/contracts';
 import fc from 'fast-check';
 import { call, compiled, get, graph } from '../testing/definitions';
+import { decision, denied, proposed } from '../testing/proposals';
 import { broken, ok, TestRun } from '../testing/test-run';
 
 const SETTINGS = { seed: 7, numRuns: 100 };
@@ -14,6 +15,7 @@ const { steps: sequences } = fc.letrec((tie) => ({
       { set: { n: '{{ n + 1 }}' } },
       get('d', { errorHandling: { continueOnError: true } }),
     ),
+    fc.constant({ approve: 'Go?' }),
     fc.record({
       if: fc.constantFrom('n % 2 = 0', 'n < 2'),
       then: tie('steps'),
@@ -78,11 +80,14 @@ const graphs = fc
 const compile = (source) => compiled(source, { limits: { ...DEFAULT_LIMITS, steps: 40 } }).flow;
 const flows = fc.oneof(jumping, graphs).filter((source) => compile(source) !== undefined);
 
+function rollOf(step, salt) {
+  return [...step].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 1009, salt);
+}
+
 /** What a call does depends on its key alone, as it does where the key is an idempotency key. */
 function worldOf(salt) {
   return ({ step }) => {
-    const roll =
-      [...step].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 1009, salt) % 14;
+    const roll = rollOf(step, salt) % 14;
     if (roll === 0) return broken();
     return roll === 1 ? broken('HTTP 503', { transient: true }) : ok(step);
   };
@@ -120,6 +125,50 @@ it('ends a run that is rebuilt after any event as it ends uninterrupted', () => 
           .map(({ step }) => step);
         expect(summary(run.restart(kept).finish(world))).toEqual(expected);
         expect(run.asked.filter(({ step }) => ended.includes(step))).toEqual([]);
+      }
+    }),
+    SETTINGS,
+  );
+});
+
+/** Most actions need a person, who decides only when nothing else moves, and is heard twice. */
+function finishGoverned(run, salt) {
+  const world = worldOf(salt);
+  const governed = (effect) => {
+    const roll = rollOf(effect.step, salt + 1) % 12;
+    if (roll === 0) return denied('rate_limited');
+    const isFree = roll < 4 || run.state.pending.get(effect.step)?.approval === 'used';
+    return isFree ? world(effect) : proposed(effect);
+  };
+  while (run.finish(governed).progress.status === 'waiting_for_approval') {
+    const waiting = [...run.state.pending.values()].filter(({ phase }) => phase === 'proposed');
+    const step = waiting
+      .map(({ key }) => key)
+      .sort()
+      .at(-(salt % 2));
+    const decided = decision(step, rollOf(step, salt + 1) % 12 === 4 ? 'rejected' : 'approved');
+    run.send(decided).send(decided);
+  }
+  return run;
+}
+
+it('ends a run with approvals, rebuilt after any event, as it ends uninterrupted', () => {
+  fc.assert(
+    fc.property(flows, fc.nat(1000), (source, salt) => {
+      const flow = compile(source);
+      const whole = finishGoverned(new TestRun(flow), salt);
+      expect(whole.state.ended).toBeDefined();
+      fc.pre(whole.events.length < 100 && !isRace(whole, source));
+      const expected = summary(whole);
+      // How far the other branches of a graph got before it was stopped depends on the order.
+      const isCutShort = !Array.isArray(source) && whole.state.ending;
+      for (let kept = 0; kept <= whole.events.length; kept += 1) {
+        const run = new TestRun(flow);
+        run.events = whole.events;
+        run.now = whole.events.slice(0, kept).findLast(({ at }) => at)?.at ?? run.now;
+        finishGoverned(run.restart(kept), salt);
+        if (isCutShort) expect(['rejected', 'blocked_by_policy']).toContain(run.progress.status);
+        else expect(summary(run)).toEqual(expected);
       }
     }),
     SETTINGS,

@@ -53,7 +53,7 @@ function driveLoop(turn: Turn, execution: Execution, node: FlowNode): void {
   const loop = execution.loop as LoopState;
   for (const item of loop.open.values()) driveItem(turn, item);
   while (!turn.halted && loop.open.size < node.concurrency) {
-    const [index = loop.again.at(-1)?.index ?? loop.next] = loop.woken.keys();
+    const index = (loop.woken[loop.resumed] ?? loop.again.at(-1))?.index ?? loop.next;
     if (index >= loop.items.length || !turn.mayGoOn()) break;
     turn.record({ type: 'entered', in: execution.frame.key, node: node.id, index });
     driveItem(turn, loop.open.get(index) as Frame);

@@ -3,6 +3,7 @@ import type { ItemResult } from '@playbus/steps';
 import type { Block, Flow, FlowNode } from '../model';
 import type { Failed } from './events';
 import type { RunStart, StepKey } from './protocol';
+import { withWebhookBody } from './webhook-body';
 
 /** Only `evolve` changes it, and does so in place. */
 export interface RunState {
@@ -18,6 +19,8 @@ export interface RunState {
   inFlight: number;
   /** How many steps wait for a person to decide. */
   undecided: number;
+  /** How many are approved, and wait for a place in their loop. */
+  queued: number;
   actions: number;
   items: number;
   stepsCompleted: number;
@@ -106,9 +109,11 @@ export interface LoopState {
   /** The first item that has never been entered. */
   next: number;
   open: Map<number, Frame>;
-  /** The items that wait for a person, and those that have heard and wait for a place. */
+  /** The items that wait for a person. */
   parked: Map<number, Frame>;
-  woken: Map<number, Frame>;
+  /** Those that have heard, in order. From `resumed` on, they wait for a place. */
+  woken: Frame[];
+  resumed: number;
   /** By index. This is all that is kept of a finished item. */
   results: ItemResult[];
   failed: Map<number, Frame>;
@@ -130,7 +135,7 @@ export function newFrame(block: Block, key?: string, parent?: Execution, index =
 
 export function initialState(flow: Flow, start: RunStart): RunState {
   return {
-    start,
+    start: { ...start, trigger: withWebhookBody(start.trigger) },
     variables: start.variables ?? {},
     automation: start.automation ?? {},
     root: newFrame(flow.root),
@@ -138,6 +143,7 @@ export function initialState(flow: Flow, start: RunStart): RunState {
     pending: new Map(),
     inFlight: 0,
     undecided: 0,
+    queued: 0,
     actions: 0,
     items: 0,
     stepsCompleted: 0,
