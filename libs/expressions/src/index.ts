@@ -19,6 +19,7 @@ export { filterSql } from './sql/filter-sql';
 export { propertyKeys } from './sql/indexed-sql';
 export { orderSql } from './sql/order-sql';
 export type { EntityColumns, SqlTarget } from './sql/target';
+export { quoteBareText, withBareWords } from './syntax/bare-words';
 export { ParseProblem } from './syntax/parse-problem';
 export { parseExpression, parseTemplate, parseTransform } from './syntax/parse';
 export { type Reference, references, rewritePaths } from './syntax/references';

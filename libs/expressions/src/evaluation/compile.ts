@@ -5,7 +5,7 @@ import { type Destination, escapers, looksLikeJson } from '../templates/destinat
 import { operate } from '../values/arithmetic';
 import { isTruthy } from '../values/compare';
 import { escapeLike } from '../values/like';
-import { tidy } from '../values/numbers';
+import { numberOf, tidy } from '../values/numbers';
 import { compileChanged, compilePath } from './compile-path';
 import { compileComparison } from './compile-comparison';
 import { EvaluationFailure, missing, nameOf, returningFailure, typeOf } from './failure';
@@ -40,7 +40,7 @@ function explain(node: Expression, context: Context, scope: Scope, item?: Json):
   if (absent) return explain(absent, context, scope, item);
   const [left, right] = sides.map((side) => `${nameOf(side)} (${typeOf(valueOf(side))})`);
   const reason =
-    valueOf(node.right) === 0 && '/%'.includes(node.operator)
+    numberOf(valueOf(node.right)) === 0 && '/%'.includes(node.operator)
       ? 'it divides by zero'
       : 'it needs numbers, or a date and a duration, within range';
   const message = `${left} ${node.operator} ${right} has no result: ${reason}.`;

@@ -73,9 +73,12 @@ const group: Rule = items
   .wrap(symbol('('), symbol(')'))
   .map((found) => (found.length === 1 && found[0] ? found[0] : list(found)));
 
+// Without this, a date that has no quotes would be a subtraction.
+const DATE = /\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?\b/;
+
 const OPERANDS: [RegExp, Rule][] = [
   [/['"]/, quoted],
-  [/\d/, quantity],
+  [/\d/, when(DATE, P.regexp(DATE).map(literal), quantity)],
   [/\{\{|\$\{/, placeholder],
   [/\(/, group],
   [/\[/, items.wrap(symbol('['), symbol(']')).map(list)],

@@ -1,9 +1,10 @@
 import { formatPath, type Json, type JsonObject, type PathSegments } from '@playbus/contracts';
-import { type Expression, rewritePaths } from '@playbus/expressions';
+import { type Expression, type Path, rewritePaths, withBareWords } from '@playbus/expressions';
 import { type Field, markSecrets, type Reader, type Render } from '@playbus/steps';
 import type { Place } from '../interpreter/state';
 import { own, PlaceScope } from './bindings';
 import type { Findings } from './context';
+import { doubtsAbout } from './doubtful-filters';
 import type { Written } from './draft';
 import { bindTemplate } from './message-templates';
 import type { Names } from './names';
@@ -65,7 +66,11 @@ function readerFor(
 ): Reader {
   const adopt = (tree: Expression, base: PathSegments, inFilter: boolean): Expression => {
     const sent = new Set(secrets && plainSecrets(tree));
-    return rewritePaths(tree, (reference) => {
+    const words = new Set<Path>();
+    const isWord = (path: Path): boolean => names.bindWord(path) && Boolean(words.add(path));
+    const read = findings.isGraph && !inFilter ? withBareWords(tree, isWord) : tree;
+    return rewritePaths(read, (reference) => {
+      if (words.has(reference.path)) return reference.path;
       const where = [...at, ...base, ...reference.at];
       if (!sent.has(reference.path)) {
         return names.resolve(reference, inFilter, ([code, message, hint], mild) =>
@@ -82,11 +87,14 @@ function readerFor(
   return {
     name,
     source,
+    isGraph: findings.isGraph,
     report: (code, within, message, hint) =>
       findings.error(code, [...at, ...within], message, hint),
     adopt: (tree, base = []) => adopt(tree, base, false),
     adoptFilter(tree: Expression): Expression {
       compiled.filter = tree;
+      for (const [code, message, hint] of doubtsAbout(tree, names))
+        findings.warning(code, at, message, hint);
       return adopt(tree, [], true);
     },
     isConstant: (constant) => names.isConstant(constant),

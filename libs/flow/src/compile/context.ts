@@ -49,6 +49,8 @@ export class Findings {
   readonly references: FlowReference[] = [];
   readonly constants = new Set<string>();
   readonly templates = new Set<string>();
+  /** A graph's tests are read as Synap reads them. */
+  isGraph = false;
   readsState = false;
   readsUser = false;
   /** A step reads more of `user` than its id. */

@@ -105,6 +105,28 @@ export class Names {
     return form && { site: query, head: [name], rest, form };
   }
 
+  /** Whether a path starts at nothing that the flow or, as far as is known, the workspace has. */
+  isUnknown(path: Path): boolean {
+    const [name] = path;
+    return !(
+      isReserved(name) ||
+      name === 'user' ||
+      this.itemBlock(name) ||
+      this.isVariable(name) ||
+      this.stepAccess(path) ||
+      this.findings.context.constants?.names.includes(name)
+    );
+  }
+
+  /** Whether a path may be text without quotes. If so, it is bound to the constant that it may be. */
+  bindWord(path: Path): boolean {
+    const [name, next] = path;
+    const isMeantAsPath = name === 'item' || next === 'payload' || path.includes('output', 1);
+    if (isMeantAsPath || !this.isUnknown(path)) return false;
+    this.bindFree(name);
+    return true;
+  }
+
   isConstant(name: string): boolean {
     return (
       !isReserved(name) &&

@@ -16,6 +16,7 @@ const NODE_KEYS = [
 const EDGES_PER_NODE = 10;
 
 export function readGraph(definition: Json, findings: Findings): Draft | undefined {
+  findings.isGraph = true;
   if (!isJsonObject(definition)) {
     findings.error('flow_not_object', [], 'A flow must be an object with "nodes" and "edges".');
     return undefined;

@@ -9,6 +9,7 @@ import {
   parseFilter,
   type ParseProblem,
   parseTemplate,
+  quoteBareText,
 } from '@playbus/expressions';
 import { z } from 'zod';
 import { type Field, hasPlaceholder, orFault, parsed, type Reader, type Render } from './field';
@@ -24,7 +25,8 @@ export function condition(description: string): Field<{ text: string; holds: boo
     required: true,
     compile(written: Json, reader: Reader): Render<{ text: string; holds: boolean }> {
       const text = String(written);
-      const test = orFault(compileCondition(reader.adopt(parsed(parseExpression(text), reader))));
+      const tree = parsed(parseExpression(reader.isGraph ? quoteBareText(text) : text), reader);
+      const test = orFault(compileCondition(reader.adopt(tree)));
       return (scope) => ({ text, holds: test(scope) });
     },
   };

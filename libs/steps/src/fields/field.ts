@@ -18,6 +18,8 @@ export type Report = (code: string, at: PathSegments, message: string, hint?: st
 
 /** The compiler of a flow, as one field of one step sees it. */
 export interface Reader {
+  /** In a graph, the text in a condition needs no quotes. */
+  isGraph: boolean;
   /** The field's name, as it was written. */
   name: string;
   /** All the fields of the step. */
