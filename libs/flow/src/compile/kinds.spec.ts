@@ -243,3 +243,20 @@ it('lists every kind with a JSON Schema that has all its spellings', () => {
     'link',
   ]);
 });
+
+it("takes Synap's scope on a query, and keeps systemData as a property", () => {
+  expect(runNode('query', { profileSlug: 'boat', scope: 'pod' }).output('it').count).toBe(0);
+  const config = { title: 'Heron', properties: { berth: 4 }, systemData: { from: 'log' } };
+  expect(runNode(...output('entity_create', config)).asked[0].args.properties).toEqual({
+    berth: 4,
+    systemData: { from: 'log' },
+  });
+});
+
+it('follows every relation when no types are listed, and none when the data gives none', () => {
+  const asked = (relationTypes) =>
+    runNode('related_entities', { entityId: 'e1', relationTypes }).asked[0].args.relationTypes;
+  expect(asked([])).toBeUndefined();
+  expect(asked(['owns'])).toEqual(['owns']);
+  expect(asked('{{ trigger.payload.tags | slice: 0 }}')).toEqual([]);
+});

@@ -2,18 +2,21 @@ import { didYouMean, type JsonObject, type Problem, stringifyJson } from '@playb
 import { error, warning } from './problems';
 
 // Braces around anything but a name, such as a piece of JSON, are text.
-const PLACEHOLDER = /\{\s*([\p{L}_][\p{L}\p{N}_.-]*)\s*\}/gu;
-const FOREIGN_PLACEHOLDER = /\{\{\s*([^{}\s]*)[^{}]*\}\}|@\{arg:([^:{}]*)[^{}]*\}/g;
+const NAME = String.raw`([\p{L}_][\p{L}\p{N}_.-]*)`;
+/** `{name}`, or Synap's older `@{arg:name:type}`. */
+const PLACEHOLDER = new RegExp(String.raw`\{\s*${NAME}\s*\}|@\{arg:${NAME}(?::[^{}]*)?\}`, 'gu');
+const FOREIGN_PLACEHOLDER = /\{\{\s*([^{}\s]*)[^{}]*\}\}/g;
 
 export function checkGoal(template: string, declared: string[]): Problem[] {
   const at = ['goalTemplate'];
   const problems: Problem[] = [];
-  const rest = template.replace(FOREIGN_PLACEHOLDER, (written, name?: string, arg?: string) => {
-    const hint = `Declare a param and write it in single braces, as {${name ?? arg}}.`;
+  const rest = template.replace(FOREIGN_PLACEHOLDER, (written, name: string) => {
+    const hint = `Declare a param and write it in single braces, as {${name}}.`;
     problems.push(error('invalid_placeholder', at, `A goal cannot use "${written}".`, hint));
     return '';
   });
-  for (const { 1: name = '', index } of rest.matchAll(PLACEHOLDER)) {
+  for (const { 1: braced, 2: older = '', index } of rest.matchAll(PLACEHOLDER)) {
+    const name = braced ?? older;
     if (!declared.includes(name)) {
       const hint = didYouMean(name, declared) ?? 'Declare it under params.';
       problems.push(error('undeclared_param', at, `No param is called "${name}".`, hint));
@@ -31,7 +34,8 @@ export function renderGoal(
   variables: JsonObject,
 ): string {
   return (
-    goalTemplate?.replace(PLACEHOLDER, (_, name: string) => {
+    goalTemplate?.replace(PLACEHOLDER, (_, braced: string | undefined, older: string) => {
+      const name = braced ?? older;
       const value = Object.hasOwn(variables, name) ? variables[name] : null;
       if (value === null) return `(${name} not given)`;
       return typeof value === 'string' ? value : stringifyJson(value);

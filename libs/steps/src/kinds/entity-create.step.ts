@@ -15,6 +15,7 @@ export const entityCreate = defineStep({
     title: text('Its title.'),
     description: optional(text('Its description.')),
     properties: optional(object('Its properties.')),
+    systemData: optional(object('Kept as the property `systemData`.')),
     dedupeBy: optional(
       identifier(
         'A property. The step is skipped if that is empty, or an entity of the kind has the same value.',
@@ -22,7 +23,6 @@ export const entityCreate = defineStep({
     ),
   },
   aliases: { name: 'title', body: 'description' },
-  unsupported: ['systemData'],
   output: {
     status: '`created` or `skipped`.',
     entityId: 'The entity, or the one that was there already.',
@@ -30,7 +30,8 @@ export const entityCreate = defineStep({
     reason: 'Why it was skipped.',
   },
   performs: createEntity,
-  plan({ profileSlug = 'note', title, description, properties = {}, dedupeBy }) {
+  plan({ profileSlug = 'note', title, description, properties: own = {}, systemData, dedupeBy }) {
+    const properties = systemData ? { ...own, systemData } : own;
     if (dedupeBy && (!Object.hasOwn(properties, dedupeBy) || (properties[dedupeBy] ?? '') === '')) {
       return skip({ status: 'skipped', reason: `The property "${dedupeBy}" is empty.` });
     }

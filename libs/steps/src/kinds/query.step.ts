@@ -16,8 +16,8 @@ export const query = defineStep({
     orderBy: optional(identifier('A field to sort by. Default: the oldest first.')),
     orderDir: optional(choice(['asc', 'desc'], 'Default: desc.')),
     limit: optional(count('At most this many. Default: every match.')),
+    scope: optional(choice(['pod', 'workspace'], "Both mean this run's workspace.")),
   },
-  unsupported: ['scope'],
   finds: 'profileSlug',
   output: FOUND,
   respell(source) {

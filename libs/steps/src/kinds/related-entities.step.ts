@@ -18,6 +18,11 @@ export const relatedEntities = defineStep({
     limit: optional(count('At most this many. Default: all.')),
   },
   output: { ...FOUND, relations: 'The relations that lead to them.' },
+  // An editor writes an empty list for a field that was not filled in.
+  respell: ({ relationTypes: types, ...rest }) =>
+    types === undefined || (Array.isArray(types) && types.length === 0)
+      ? rest
+      : { ...rest, relationTypes: types },
   performs: queryRelated,
   plan: (input) => perform(queryRelated, { ...input, direction: input.direction ?? 'both' }),
   finish: ({ entities, relations }: { entities: Entity[]; relations: Relation[] }) =>

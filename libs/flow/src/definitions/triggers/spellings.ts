@@ -34,7 +34,7 @@ function fromConfig(
   if (stray) {
     const [meant] = Object.entries(CONFIG_KEYS).find(([, keys]) => keys.includes(stray)) ?? [];
     const message = `triggerConfig has ${stray}, which triggerType ${type} does not take.`;
-    const hint = `Remove it, or set triggerType to ${meant}.`;
+    const hint = meant ? `Remove it, or set triggerType to ${meant}.` : 'Remove it.';
     problems.push(error('invalid_trigger', [...at, stray], message, hint));
     return [];
   }
