@@ -32,6 +32,8 @@ interface Rule {
   /** Makes what the path's ids name, in their order. */
   make?: () => Promise<string | string[]>;
   body?: object;
+  /** For a route that would otherwise never end its answer. */
+  query?: string;
 }
 
 async function created(path: string, body: object, api = operator) {
@@ -94,6 +96,7 @@ const proposal = async () => {
   return (await created('/proposals', filing, await caller('member', WRITE))).id;
 };
 const rule = () => idOf('/policy/rules', { verb: 'sms.send', tier: 'auto' });
+const source = () => idOf('/webhook-sources', { name: randomUUID(), scheme: 'hmac' });
 const webhook = () => idOf('/webhooks', { url: receiver.url, eventTypes: ['bell.rang'] });
 
 async function delivery(): Promise<string[]> {
@@ -143,6 +146,17 @@ function optInRoutes(plural: Plural): Record<string, Rule> {
   };
 }
 
+const switchesWorker: Rule = {
+  ...saves(() =>
+    idOf('/playbooks', {
+      name: randomUUID(),
+      ...DOCUMENTS.playbooks(),
+      activators: [{ on: 'schedule', cron: '0 0 29 2 *' }],
+    }),
+  ),
+  body: { key: 'schedule:0 0 29 2 *' },
+};
+
 const OPEN = ['GET /healthz', 'GET /readyz'];
 
 const RULES: Record<string, Rule> = {
@@ -161,8 +175,8 @@ const RULES: Record<string, Rule> = {
   'POST /actions/{id}/undo': writes(proposal),
 
   'GET /buttons': reads(),
-  'POST /playbooks/{id}/workers/enable': { ...saves(definition('playbooks')), body: { key: 'created' } },
-  'POST /playbooks/{id}/workers/disable': { ...saves(definition('playbooks')), body: { key: 'created' } },
+  'POST /playbooks/{id}/workers/enable': switchesWorker,
+  'POST /playbooks/{id}/workers/disable': switchesWorker,
 
   'POST /proposals': writes(),
   'GET /proposals': reads(),
@@ -180,6 +194,11 @@ const RULES: Record<string, Rule> = {
   'POST /events': { scopes: ['events.publish', ...WRITE], role: 'member' },
   'GET /events': reads(),
   'GET /events/{id}/decisions': reads(event),
+  'GET /events/stream': { ...reads(), query: 'until=2020-01-01' },
+  'GET /publishers': manages(),
+  'POST /publishers': manages(),
+  'DELETE /publishers/{id}': manages(() => idOf('/publishers', {})),
+  'DELETE /dead-letters/{id}': manages(deadLetter),
   'GET /dead-letters': { scopes: READ, role: 'admin' },
   'POST /dead-letters/{id}/retry': manages(deadLetter),
 
@@ -236,6 +255,12 @@ const RULES: Record<string, Rule> = {
   'GET /secrets': manages(),
   'POST /secrets': manages(),
   'DELETE /secrets/{name}': manages(secret),
+  'GET /webhook-sources': manages(),
+  'POST /webhook-sources': manages(),
+  'GET /webhook-sources/{id}': manages(source),
+  'POST /webhook-sources/{id}/rotate': manages(source),
+  'DELETE /webhook-sources/{id}': manages(source),
+  'GET /webhook-sources/{id}/deliveries': manages(source),
   'GET /webhooks': manages(),
   'POST /webhooks': manages(),
   'DELETE /webhooks/{id}': manages(webhook),
@@ -286,38 +311,41 @@ it.each(OPEN)('%s needs no key', async (route) => {
   expect((await playbus.api.withKey(undefined).get(route.split(' ')[1])).status).toBe(200);
 });
 
-it.each(Object.entries(RULES))('%s', async (route, { scopes, role, make, body = {} }) => {
-  const [method, template] = route.split(' ');
-  const ids = [(await make?.()) ?? 'general'].flat();
-  const path = template.replace('{version}', '1').replace(/\{\w+\}/g, () => String(ids.shift()));
-  const sendsBody = method === 'POST' || method === 'PATCH';
-  const call = async (api: Api, query = '', extra = {}) => {
-    const sent = sendsBody ? stringifyJson({ ...body, ...extra }) : undefined;
-    const answer = await api.raw(method, path + query, sent);
-    return `${answer.status} ${answer.body?.code ?? ''}`;
-  };
+it.each(Object.entries(RULES))(
+  '%s',
+  async (route, { scopes, role, make, body = {}, query: own }) => {
+    const [method, template] = route.split(' ');
+    const ids = [(await make?.()) ?? 'general'].flat();
+    const path = template.replace('{version}', '1').replace(/\{\w+\}/g, () => String(ids.shift()));
+    const sendsBody = method === 'POST' || method === 'PATCH';
+    const call = async (api: Api, query = '', extra = {}) => {
+      const sent = sendsBody ? stringifyJson({ ...body, ...extra }) : undefined;
+      const answer = await api.raw(method, path + (own ? `${query || '?'}&${own}` : query), sent);
+      return `${answer.status} ${answer.body?.code ?? ''}`;
+    };
 
-  expect(await call(playbus.api.withKey(undefined))).toBe('401 missing_key');
-  expect(await call(playbus.api.withKey('pbk_never_made'))).toBe('401 invalid_key');
+    expect(await call(playbus.api.withKey(undefined))).toBe('401 missing_key');
+    expect(await call(playbus.api.withKey('pbk_never_made'))).toBe('401 invalid_key');
 
-  expect(await call(stranger.withHeaders({ 'x-workspace-id': workspaceId }))).toBe(
-    '403 wrong_workspace',
-  );
-  expect(await call(stranger, `?workspaceId=${workspaceId}`)).toBe('403 wrong_workspace');
-  if (sendsBody) expect(await call(stranger, '', { workspaceId })).toBe('403 wrong_workspace');
-  if (make) expect(await call(stranger)).toMatch(/^404 (?!route)\w+_not_found$/);
+    expect(await call(stranger.withHeaders({ 'x-workspace-id': workspaceId }))).toBe(
+      '403 wrong_workspace',
+    );
+    expect(await call(stranger, `?workspaceId=${workspaceId}`)).toBe('403 wrong_workspace');
+    if (sendsBody) expect(await call(stranger, '', { workspaceId })).toBe('403 wrong_workspace');
+    if (make) expect(await call(stranger)).toMatch(/^404 (?!route)\w+_not_found$/);
 
-  // Past the guard, a route may still refuse the body or the state of what it names.
-  const LET_IN = /^(200|202|400|409) /;
-  if (role === 'operator') {
-    expect(await call(await caller('admin', SCOPES))).toBe('403 operator_only');
-    return expect(await call(operator)).toMatch(LET_IN);
-  }
-  const others = SCOPES.filter((scope) => !scopes.includes(scope));
-  if (others.length > 0)
-    expect(await call(await caller('admin', others))).toBe('403 missing_scope');
-  for (const lesser of ROLES.slice(ROLES.indexOf(role) + 1)) {
-    expect(await call(await caller(lesser, SCOPES))).toBe('403 missing_role');
-  }
-  for (const scope of scopes) expect(await call(await caller(role, [scope]))).toMatch(LET_IN);
-});
+    // Past the guard, a route may still refuse the body or the state of what it names.
+    const LET_IN = /^(200|202|400|409) /;
+    if (role === 'operator') {
+      expect(await call(await caller('admin', SCOPES))).toBe('403 operator_only');
+      return expect(await call(operator)).toMatch(LET_IN);
+    }
+    const others = SCOPES.filter((scope) => !scopes.includes(scope));
+    if (others.length > 0)
+      expect(await call(await caller('admin', others))).toBe('403 missing_scope');
+    for (const lesser of ROLES.slice(ROLES.indexOf(role) + 1)) {
+      expect(await call(await caller(lesser, SCOPES))).toBe('403 missing_role');
+    }
+    for (const scope of scopes) expect(await call(await caller(role, [scope]))).toMatch(LET_IN);
+  },
+);

@@ -10,8 +10,10 @@ import { KeysController } from './access/keys.controller';
 import { UsersController } from './access/users.controller';
 import { WorkspacesController } from './access/workspaces.controller';
 import { ActionsController } from './actions/actions.controller';
+import { ButtonsController } from './definitions/buttons.controller';
 import { DEFINITION_CONTROLLERS } from './definitions/definitions.controller';
 import { FilesController } from './definitions/files.controller';
+import { WorkersController } from './definitions/workers.controller';
 import { configureHttp, createHttpServer } from './edge/http-server';
 import { KeyGuard } from './edge/key.guard';
 import { serveOpenApi } from './edge/openapi';
@@ -21,9 +23,24 @@ import { EntitiesController } from './entities/entities.controller';
 import { FacetsController } from './entities/facets.controller';
 import { RelationsController } from './entities/relations.controller';
 import { DeadLettersController } from './events/dead-letters.controller';
+import { EventStreams } from './events/event-streams';
 import { EventsController } from './events/events.controller';
 import { CreateIdempotencyKeys1798880000000 } from './idempotency/create-idempotency-keys.migration';
 import { IdempotencyKeys } from './idempotency/idempotency-keys';
+import { AcceptedDeliveryRow, projectDeliveries } from './ingress/deliveries/accepted.table';
+import { CreateWebhookDeliveries1798900500000 } from './ingress/deliveries/create-deliveries.migration';
+import { DeliveryList } from './ingress/deliveries/delivery-list';
+import { serveInboundWebhooks } from './ingress/inbound-route';
+import { Ingress } from './ingress/ingress';
+import { KnownSources } from './ingress/known-sources';
+import { SourcesController } from './ingress/sources.controller';
+import { CreatePublishers1798890000000 } from './inlet/create-publishers.migration';
+import { Inlets } from './inlet/inlets';
+import { Intake } from './inlet/intake';
+import { NatsLogins, START_OPTIONS } from './inlet/nats-logins';
+import { PublisherVerbsController } from './inlet/publisher-verbs.controller';
+import { projectPublishers, PublisherRow } from './inlet/publisher.row';
+import { PublishersController } from './inlet/publishers.controller';
 import { ActivityController } from './notifications/activity.controller';
 import { ChannelsController } from './notifications/channels.controller';
 import { NotificationsController } from './notifications/notifications.controller';
@@ -41,18 +58,24 @@ const DEFAULT_PORT = 4780;
 
 export function start(
   settings: Settings,
-  { port = DEFAULT_PORT }: StartOptions,
+  { port = DEFAULT_PORT, admitPublishers }: StartOptions,
 ): Promise<RunningService> {
   return startService(
     {
       name: 'gateway',
-      tables: [],
-      migrations: [CreateIdempotencyKeys1798880000000],
-      projections: [],
+      tables: [PublisherRow, AcceptedDeliveryRow],
+      migrations: [
+        CreateIdempotencyKeys1798880000000,
+        CreatePublishers1798890000000,
+        CreateWebhookDeliveries1798900500000,
+      ],
+      projections: [projectPublishers, projectDeliveries],
       controllers: [
         EventsController,
         FilesController,
         ...DEFINITION_CONTROLLERS,
+        ButtonsController,
+        WorkersController,
         LaunchController,
         RunsController,
         SessionsController,
@@ -71,20 +94,32 @@ export function start(
         WorkspacesController,
         UsersController,
         KeysController,
+        PublishersController,
+        PublisherVerbsController,
         SecretsController,
+        SourcesController,
       ],
       providers: [
         { provide: APP_GUARD, useClass: KeyGuard },
+        { provide: START_OPTIONS, useValue: { admitPublishers } },
+        EventStreams,
+        Inlets,
+        Intake,
+        NatsLogins,
         GovernanceClient,
         IdempotencyKeys,
         Principals,
         Reviews,
         Services,
+        DeliveryList,
+        Ingress,
+        KnownSources,
       ],
       http: {
         adapter: createHttpServer(settings.limits),
         configure: (app) => {
           configureHttp(app, settings.limits);
+          serveInboundWebhooks(app, settings.limits);
           serveOpenApi(app);
         },
       },

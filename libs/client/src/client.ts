@@ -11,8 +11,10 @@ import type {
   DefinitionStatus,
   EventView,
   InboundDelivery,
+  IssuedPublisher,
   JsonObject,
   LoggedAction,
+  ManualStep,
   Me,
   NewKey,
   NewUser,
@@ -22,6 +24,7 @@ import type {
   PolicyRule,
   Proposal,
   ProposalStatus,
+  Publisher,
   RetriedRuns,
   ReviewedProposal,
   Role,
@@ -39,6 +42,7 @@ import type {
   WebhookSourceView,
   Workspace,
 } from '@playbus/contracts';
+import { followEvents, type Following } from './follow-events';
 import type { Paging } from './paging';
 import { route, Transport } from './transport';
 
@@ -64,6 +68,14 @@ interface EventFilter {
   subjectId?: string;
   since?: string;
   until?: string;
+}
+
+export interface NewEvent {
+  /** An event whose id the log already has is a duplicate. */
+  id?: string;
+  type: string;
+  subjectId?: string;
+  data?: object;
 }
 
 interface ProposalFilter {
@@ -132,9 +144,12 @@ export class PlaybusClient extends Transport {
 
   readonly events = {
     list: this.lister<EventView, EventFilter>('events'),
-    /** Each is `{id?, type, subjectId?, data?}`. Takes one, or a batch. */
+    /** Each new event that matches, without a gap, also across lost connections. */
+    stream: (query?: EventFilter & Following): AsyncGenerator<EventView> =>
+      followEvents(this, query),
+    /** Takes one, or a batch. */
     publish: (
-      events: JsonObject | JsonObject[],
+      events: NewEvent | NewEvent[],
     ): Promise<{ events: { id: string; duplicate: boolean }[] }> => this.post('/events', events),
     decisions: (id: string): Promise<{ decisions: TriggerDecision[] }> =>
       this.request('GET', route`/events/${id}/decisions`),
@@ -144,6 +159,15 @@ export class PlaybusClient extends Transport {
     list: this.lister<DeadLetter>('deadLetters', '/dead-letters'),
     retry: (id: string): Promise<{ status: 'queued' }> =>
       this.post(route`/dead-letters/${id}/retry`),
+    discard: (id: string): Promise<{ status: 'discarded' }> =>
+      this.request('DELETE', route`/dead-letters/${id}`),
+  };
+
+  readonly publishers = {
+    list: this.lister<Publisher>('publishers'),
+    create: (name?: string): Promise<IssuedPublisher> => this.post('/publishers', { name }),
+    revoke: (id: string): Promise<Publisher & { manualStep?: ManualStep }> =>
+      this.request('DELETE', route`/publishers/${id}`),
   };
 
   readonly actions = {

@@ -41,26 +41,25 @@ export class Transport {
     path: string,
     { query = {}, body }: { query?: object; body?: unknown } = {},
   ): Promise<Answer> {
-    const { url, key, workspace } = this.connection;
-    const address = new URL(`${url.replace(/\/+$/, '')}/api/hub${path}`);
-    // In the query, since a header cannot hold every workspace's name.
-    for (const [name, value] of Object.entries({ workspaceId: workspace, ...query })) {
-      if (value !== undefined) address.searchParams.set(name, String(value));
-    }
-    const unreachable = (error: Error): never => {
-      const cause = (error.cause ?? error) as Error & { code?: string };
-      const reason = typeof cause.code === 'string' ? cause.code : cause.message;
-      throw new PlaybusError('unreachable', `Playbus does not answer at ${url} (${reason}).`);
-    };
-    const response = await fetch(address, {
+    const response = await this.send(path, query, {
       method,
-      headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
       body: body === undefined ? undefined : stringifyJson(body),
-      // Following one could turn a write into a read, and report it as done.
-      redirect: 'manual',
       signal: AbortSignal.timeout(TIMEOUT_MS),
-    }).catch(unreachable);
-    return this.read(response, await response.text().catch(unreachable)) as Answer;
+    });
+    return (await this.read(response)) as Answer;
+  }
+
+  /** The body of an answer in server-sent events, as it arrives. */
+  async openStream(
+    path: string,
+    query: object,
+    init: { headers: Record<string, string>; signal?: AbortSignal },
+  ): Promise<ReadableStream<string>> {
+    const response = await this.send(path, query, init);
+    if (response.body && response.headers.get('content-type')?.startsWith('text/event-stream'))
+      return response.body.pipeThrough(new TextDecoderStream());
+    await this.read(response);
+    throw this.unexpected(response.status);
   }
 
   /** One page of a list, whose items the API puts under `plural`. */
@@ -71,8 +70,39 @@ export class Transport {
     return { items: listing[plural] as Item[], total, nextCursor };
   }
 
-  private read({ ok, status }: Response, text: string): Json {
-    const answer = parseOrNothing(text);
+  private send(
+    path: string,
+    query: object,
+    init: RequestInit & { headers?: Record<string, string> },
+  ): Promise<Response> {
+    const { url, key, workspace } = this.connection;
+    const address = new URL(`${url.replace(/\/+$/, '')}/api/hub${path}`);
+    // In the query, since a header cannot hold every workspace's name.
+    for (const [name, value] of Object.entries({ workspaceId: workspace, ...query })) {
+      if (value !== undefined) address.searchParams.set(name, String(value));
+    }
+    return fetch(address, {
+      ...init,
+      headers: {
+        authorization: `Bearer ${key}`,
+        'content-type': 'application/json',
+        ...init.headers,
+      },
+      // Following one could turn a write into a read, and report it as done.
+      redirect: 'manual',
+    }).catch(this.unreachable);
+  }
+
+  private readonly unreachable = (error: Error): never => {
+    const cause = (error.cause ?? error) as Error & { code?: string };
+    const reason = typeof cause.code === 'string' ? cause.code : cause.message;
+    const message = `Playbus does not answer at ${this.connection.url} (${reason}).`;
+    throw new PlaybusError('unreachable', message);
+  };
+
+  private async read(response: Response): Promise<Json> {
+    const { ok, status } = response;
+    const answer = parseOrNothing(await response.text().catch(this.unreachable));
     if (status === 202 && isJsonObject(answer) && answer.status === 'proposed') {
       throw new Proposed(answer as Proposed['answer']);
     }
@@ -85,8 +115,12 @@ export class Transport {
       const problems = answer.problems as Problem[] | undefined;
       throw new PlaybusError(answer.code, answer.error, status, problems);
     }
+    throw this.unexpected(status);
+  }
+
+  private unexpected(status: number): PlaybusError {
     const message = `The answer from ${this.connection.url} (HTTP ${status}) is not one of Playbus's.`;
-    throw new PlaybusError('unexpected_answer', message, status);
+    return new PlaybusError('unexpected_answer', message, status);
   }
 }
 

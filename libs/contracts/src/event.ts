@@ -57,13 +57,15 @@ export function eventPayload({ type, subjectId, data, actor, time }: LoggedEvent
   };
 }
 
-/** An event that a consumer failed on again and again. */
+/** An event that a consumer failed on again and again, or a message that the inlet refused. */
 export interface DeadLetter {
   id: string;
-  consumer: Consumer;
+  consumer: Consumer | 'inlet';
   eventId: string;
   eventType: string;
   error: string;
+  /** What the inlet refused. `body` is the start of its `bytes`. */
+  message?: { subject: string; headers: Record<string, string>; body: string; bytes: number };
   createdAt: string;
 }
 
@@ -111,3 +113,30 @@ export const OWN_SUBJECTS: readonly string[] = [
   'relation',
   'run',
 ];
+
+/**
+ * The verbs outside `OWN_SUBJECTS` whose phases are events. What follows such a verb is Playbus's
+ * own, while the rest of its subject, such as `email.received`, is free.
+ */
+export const OWN_VERBS: readonly string[] = [
+  'claim.take',
+  'definition.apply',
+  'definition.create',
+  'definition.restore',
+  'definition.update',
+  'email.send',
+  'http.request',
+  'session.complete',
+  'slack.send',
+  'sms.send',
+  'state.set',
+];
+
+/** The subject or verb that makes a type, given by its segments, one of Playbus's own. */
+export function ownPrefix(segments: readonly string[]): string | undefined {
+  const [subject = '', action] = segments;
+  if (OWN_SUBJECTS.includes(subject)) return subject;
+  if (segments.length < 3) return undefined;
+  const verb = `${subject}.${action}`;
+  return OWN_VERBS.includes(verb) ? verb : undefined;
+}

@@ -17,6 +17,7 @@ export * from './messages/ingress';
 export * from './messages/notifications';
 export * from './messages/policy';
 export * from './messages/proposals';
+export * from './messages/publishers';
 export * from './messages/relations';
 export * from './messages/runs';
 export * from './messages/secrets';

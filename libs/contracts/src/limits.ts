@@ -12,6 +12,8 @@ export const DEFAULT_LIMITS = {
   /** One definition, or the files of one request. Reading YAML takes about 1 s a megabyte. */
   definitionBytes: 2 * MEGABYTE,
   batchEvents: 1000,
+  /** Messages that wait in one workspace's inlet on NATS. */
+  inletMessages: 100_000,
   flowNodes: 1000,
   /** Levels of nesting in data and in expressions. */
   nesting: 64,

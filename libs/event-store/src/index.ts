@@ -5,7 +5,7 @@ export { isOutage } from './database/errors';
 export { KeyedConnection } from './database/keyed-connection';
 export { readCursor, readPage, toPage } from './database/paging';
 export { type Decision, EventLog } from './event-log';
-export { derivedId, isUuid } from './ids';
+export { DEFAULT_WORKSPACE_ID, derivedId, isUuid } from './ids';
 export { DeadLetters } from './outbox/dead-letters';
 export { decodeDelivery, type Publish } from './outbox/delivery';
 export { Outbox } from './outbox/outbox';
@@ -20,6 +20,8 @@ export {
   updateRow,
 } from './projections/change';
 export { toEventView } from './read/event-row';
-export { listEvents } from './read/list-events';
+export { type EventFilter, listEvents } from './read/list-events';
+export { LogTail } from './read/log-tail';
 export { scanEvents } from './read/scan-events';
+export { workspaceIds } from './read/workspace-ids';
 export { Turns } from './turns';

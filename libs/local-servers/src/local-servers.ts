@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
+import type { PublisherLogin } from '@playbus/contracts';
 import { claimFolder } from './data-folder';
-import { planNats } from './nats';
+import { admitPublishers, planNats } from './nats';
 import { planPostgres } from './postgres';
 import { type Notify, Server, type ServerPlan } from './processes/server';
 
@@ -18,6 +19,8 @@ export interface LocalServers {
   /** Absent when a URL was given. */
   postgres?: Server;
   nats?: Server;
+  /** Makes these the only publishers of our own NATS. */
+  admitPublishers?: (logins: PublisherLogin[]) => Promise<void>;
   /** Stops the servers and gives up the folder. */
   stop(): Promise<void>;
 }
@@ -42,7 +45,9 @@ export async function startLocalServers(options: LocalServersOptions): Promise<L
   const nats = options.natsUrl ?? start('nats', planNats(folder, notify));
   await Promise.allSettled([database, nats]);
   try {
-    return { databaseUrl: await database, natsUrl: await nats, ...own, stop };
+    const urls = { databaseUrl: await database, natsUrl: await nats };
+    const admit = own.nats && admitPublishers(folder, own.nats);
+    return { ...urls, ...own, admitPublishers: admit, stop };
   } catch (error) {
     await stop();
     throw error;

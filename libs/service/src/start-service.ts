@@ -2,6 +2,7 @@ import 'reflect-metadata';
 import { Logger, Module, type Provider, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { PublisherLogin } from '@playbus/contracts';
 import { healthController } from './health';
 import { openInfrastructure, type Storage } from './infrastructure';
 import { JsonLogger } from './logging';
@@ -20,6 +21,8 @@ export interface ServiceDefinition extends Storage {
 export interface StartOptions {
   /** Without one, the service does not listen. 0 picks a free port. */
   port?: number;
+  /** Sets who may publish on NATS. Given to the gateway when the launcher runs that server. */
+  admitPublishers?: (logins: PublisherLogin[]) => Promise<void>;
 }
 
 export interface RunningService {

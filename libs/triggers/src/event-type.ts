@@ -1,4 +1,4 @@
-import { OWN_SUBJECTS } from '@playbus/contracts';
+import { ownPrefix } from '@playbus/contracts';
 
 const MAX_LENGTH = 200;
 
@@ -16,7 +16,7 @@ export function checkEventType(type: string): string | undefined {
   const fault = spellingFault(type);
   if (fault) return `An event's type ${fault}.`;
   if (/[*>]/.test(type)) return 'An event\'s type cannot hold the wildcards "*" or ">".';
-  const [subject = ''] = type.toLowerCase().split('.', 1);
-  if (!OWN_SUBJECTS.includes(subject)) return undefined;
-  return `Types that start with "${subject}" are Playbus's own. Put your service's name first, as in "shop.${type}".`;
+  const prefix = ownPrefix(type.toLowerCase().split('.', 3));
+  if (!prefix) return undefined;
+  return `Types that start with "${prefix}" are Playbus's own. Put your service's name first, as in "shop.${type}".`;
 }

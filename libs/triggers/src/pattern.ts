@@ -1,4 +1,4 @@
-import { OWN_SUBJECTS, type Problem } from '@playbus/contracts';
+import { OWN_SUBJECTS, OWN_VERBS, ownPrefix, type Problem } from '@playbus/contracts';
 import { spellingFault } from './event-type';
 
 export const WILDCARD = '*';
@@ -8,7 +8,7 @@ export const INTERIM_PHASES: readonly string[] = ['requested', 'denied', 'valida
 
 /** Whether only a pattern that spells out this type's last segment can match it. */
 export function isInterim(segments: readonly string[]): boolean {
-  return OWN_SUBJECTS.includes(segments[0] ?? '') && INTERIM_PHASES.includes(segments.at(-1) ?? '');
+  return INTERIM_PHASES.includes(segments.at(-1) ?? '') && ownPrefix(segments) !== undefined;
 }
 
 function patternFault(pattern: string): string | undefined {
@@ -44,6 +44,7 @@ export function patternRegex(pattern: string): string {
     .map((one) => (one === WILDCARD ? '[^.]+' : one.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')))
     .join('\\.');
   if (wanted.at(-1) !== WILDCARD) return `^${body}$`;
-  const interim = `(?:${OWN_SUBJECTS.join('|')})\\.(?:.*\\.)?(?:${INTERIM_PHASES.join('|')})$`;
+  const own = [...OWN_SUBJECTS, ...OWN_VERBS].join('|').replaceAll('.', '\\.');
+  const interim = `(?:${own})\\.(?:.*\\.)?(?:${INTERIM_PHASES.join('|')})$`;
   return `^(?!${interim})${body}(?:\\..*)?$`;
 }

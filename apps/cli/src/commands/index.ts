@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addKeyCommands } from './access/key';
+import { addPublisherCommands } from './access/publisher';
 import { addSecretCommands } from './access/secret';
 import { addUserCommands } from './access/user';
 import { addWebhookSourceCommands } from './access/webhook-source';
@@ -30,6 +31,7 @@ export function addCommands(program: Command): void {
   addWorkspaceCommands(program);
   addUserCommands(program);
   addKeyCommands(program);
+  addPublisherCommands(program);
   addSecretCommands(program);
   addWebhookSourceCommands(program);
 }

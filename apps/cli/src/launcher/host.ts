@@ -1,5 +1,5 @@
 import type { ServiceName } from '@playbus/contracts';
-import type { RunningService } from '@playbus/service';
+import type { RunningService, StartOptions } from '@playbus/service';
 import { type AtEnd, stopInTime } from './lifetime';
 import { checkPort } from './port';
 
@@ -14,17 +14,16 @@ async function stopInTurn(running: Map<ServiceName, RunningService>): Promise<vo
   }
 }
 
-interface Hosting {
+interface Hosting extends StartOptions {
   services: readonly ServiceName[];
-  /** The one that listens, and where. */
+  /** The one that listens, and gets the options. */
   front: ServiceName;
-  port?: number;
   environment: NodeJS.ProcessEnv;
 }
 
 /** Starts services in this process, and returns the URL of the one that listens. */
 export async function hostServices(hosting: Hosting, atEnd: AtEnd): Promise<string | undefined> {
-  const { services, front, port, environment } = hosting;
+  const { services, front, port, admitPublishers, environment } = hosting;
   const { readSettings, SERVICES } = await import('./hosted-services');
   const settings = readSettings(environment);
   if (port !== undefined) await checkPort(settings.host, port);
@@ -33,7 +32,7 @@ export async function hostServices(hosting: Hosting, atEnd: AtEnd): Promise<stri
   await Promise.all(
     services.map(async (name) => {
       const { start } = await SERVICES[name]();
-      running.set(name, await start(settings, name === front ? { port } : {}));
+      running.set(name, await start(settings, name === front ? { port, admitPublishers } : {}));
     }),
   );
   return running.get(front)?.url;

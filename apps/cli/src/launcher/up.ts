@@ -75,7 +75,13 @@ async function up(options: UpOptions, atEnd: AtEnd): Promise<void> {
     ...secretKey?.settings,
   };
   const url = await hostServices(
-    { services: SERVICE_NAMES, front: 'gateway', port: options.port, environment },
+    {
+      services: SERVICE_NAMES,
+      front: 'gateway',
+      port: options.port,
+      environment,
+      admitPublishers: servers.admitPublishers,
+    },
     atEnd,
   );
   secretKey?.confirm();

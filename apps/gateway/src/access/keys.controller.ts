@@ -1,4 +1,4 @@
-import { createHmac, hash, randomBytes } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { Body, Controller, Header, Param, Query, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { type ApiKey, createKey, listKeys, revokeKey } from '@playbus/contracts';
@@ -10,6 +10,7 @@ import { type CalledRequest, type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
 import { NewKeyDto } from './access.dto';
 import { ADMIN } from './admin';
+import { secretFor } from './secret-for';
 
 @Controller('keys')
 @ApiTags('Access')
@@ -36,7 +37,7 @@ export class KeysController {
     const { caller } = request;
     const wanted = { kind, scopes: [...new Set(scopes)], name, userId };
     unlessRefused(checkGrant(caller.scopes, wanted.scopes));
-    const key = `pbk_${this.secretFor(request).toString('base64url')}`;
+    const key = `pbk_${secretFor(request, this.settings.secretKey).toString('base64url')}`;
     const keyHash = hash('sha256', key, 'hex');
     const made = await this.services.perform(caller, createKey, { ...wanted, keyHash }, wanted);
     return { ...made, key };
@@ -45,17 +46,5 @@ export class KeysController {
   @Route('DELETE', ':id', 'Revoke an API key', ADMIN)
   revoke(@Who() caller: Caller, @Param('id') id: string): Promise<ApiKey> {
     return this.services.perform(caller, revokeKey, { id });
-  }
-
-  /**
-   * A repeat of a request must get the same secret, yet none is stored. So it is derived, from
-   * both the server's secret key and the maker's own: neither alone can work it out.
-   */
-  private secretFor({ caller: { requestKey }, headers }: CalledRequest): Buffer {
-    if (!requestKey) return randomBytes(32);
-    const makersKey = headers.authorization?.split(' ').at(-1);
-    return createHmac('sha256', this.settings.secretKey)
-      .update(`api-key ${requestKey} ${makersKey}`)
-      .digest();
   }
 }

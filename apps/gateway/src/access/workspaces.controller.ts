@@ -11,12 +11,16 @@ import {
 import { type Listing, listing, PageQuery } from '../edge/dto';
 import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
+import { Inlets } from '../inlet/inlets';
 import { NewWorkspaceDto } from './access.dto';
 
 @Controller()
 @ApiTags('Access')
 export class WorkspacesController {
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly services: Services,
+    private readonly inlets: Inlets,
+  ) {}
 
   @Route('GET', 'me', 'Say whose key this is, and what it may do', { scopes: [...SCOPES] })
   async me(@Who() { workspaceId, actor, keyId, scopes, operator }: Caller): Promise<Me> {
@@ -34,7 +38,9 @@ export class WorkspacesController {
   }
 
   @Route('POST', 'workspaces', 'Create a workspace', { scopes: ['admin'], operatorOnly: true })
-  create(@Who() caller: Caller, @Body() { name }: NewWorkspaceDto): Promise<Workspace> {
-    return this.services.perform(caller, createWorkspace, { name });
+  async create(@Who() caller: Caller, @Body() { name }: NewWorkspaceDto): Promise<Workspace> {
+    const workspace = await this.services.perform(caller, createWorkspace, { name });
+    await this.inlets.open(workspace.id);
+    return workspace;
   }
 }

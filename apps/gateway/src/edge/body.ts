@@ -2,21 +2,22 @@ import { type Json, type Limits, nestsDeeperThan, parseJson, Refusal } from '@pl
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
+export function tooDeep({ nesting }: Limits): Refusal {
+  const message = `The body nests more than ${nesting} levels deep (PLAYBUS_MAX_NESTING).`;
+  return new Refusal('invalid', 'nested_too_deep', message);
+}
+
 /** Reads a request's body as JSON. An empty one is no body. */
-export function readBody(bytes: Buffer, { nesting }: Limits): Json | Refusal | undefined {
+export function readBody(bytes: Buffer, limits: Limits): Json | Refusal | undefined {
   if (bytes.length === 0) return undefined;
-  const tooDeep = (): Refusal =>
-    new Refusal(
-      'invalid',
-      'nested_too_deep',
-      `The body nests more than ${nesting} levels deep (PLAYBUS_MAX_NESTING).`,
-    );
   try {
     const body = parseJson(utf8.decode(bytes));
     // The limit is on users' data, which starts below the request's own fields.
-    return nestsDeeperThan(body, nesting + (Array.isArray(body) ? 2 : 1)) ? tooDeep() : body;
+    return nestsDeeperThan(body, limits.nesting + (Array.isArray(body) ? 2 : 1))
+      ? tooDeep(limits)
+      : body;
   } catch (error) {
-    if (error instanceof RangeError) return tooDeep();
+    if (error instanceof RangeError) return tooDeep(limits);
     return new Refusal(
       'invalid',
       'invalid_json',

@@ -89,8 +89,12 @@ export class PageQuery extends WorkspaceDto {
   cursor?: string;
 
   get page(): { limit: number; cursor?: string } {
-    return { limit: Number(this.limit ?? 50), cursor: this.cursor };
+    return pageOf(this);
   }
+}
+
+export function pageOf({ limit = '50', cursor }: Omit<PageQuery, 'page'>): PageQuery['page'] {
+  return { limit: Number(limit), cursor };
 }
 
 export type Listing<Plural extends string, Item> = Record<Plural, Item[]> &

@@ -1,6 +1,7 @@
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { type Limits, Refusal, stringifyJson } from '@playbus/contracts';
 import type { FastifyError, FastifyReply } from 'fastify';
+import { isCloudMessage } from '../events/cloud-message';
 import { ProposedAnswers } from '../proposals/proposed';
 import { readBody } from './body';
 import { ErrorAnswers, Refused } from './errors';
@@ -25,7 +26,10 @@ export function configureHttp(app: NestFastifyApplication, limits: Limits): void
   const server = app.getHttpAdapter().getInstance();
   server.removeAllContentTypeParsers();
   // Whatever the declared type: `curl -d` calls JSON a form, and no route takes anything else.
-  server.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => {
+  server.addContentTypeParser('*', { parseAs: 'buffer' }, (request, bytes, done) => {
+    // A CloudEvent's data may be of any type, and a `workspaceId` in it is not meant for us.
+    if (isCloudMessage(request.headers) && request.routeOptions.url === `/${API_PREFIX}/events`)
+      return done(null, bytes);
     const body = readBody(bytes as Buffer, limits);
     if (body instanceof Refusal) done(new Refused(body));
     else done(null, body);

@@ -36,7 +36,7 @@ export class KeyGuard implements CanActivate {
   }
 
   private async identify(request: CalledRequest): Promise<Principal> {
-    const key = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    const key = bearerKey(request);
     if (!key) {
       const message = 'Send an API key in the header "Authorization: Bearer <key>".';
       throw new Refused(new Refusal('unauthenticated', 'missing_key', message));
@@ -52,6 +52,10 @@ export class KeyGuard implements CanActivate {
     }
     return principal;
   }
+}
+
+export function bearerKey({ headers }: CalledRequest): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
 }
 
 function namedWorkspaces({ body, query, headers }: CalledRequest): Set<string> {

@@ -14,7 +14,9 @@ export class DeadLettersController {
     this.letters = new DeadLetters(database);
   }
 
-  @Route('GET', '', 'List the events that a service could not handle', { role: 'admin' })
+  @Route('GET', '', 'List the events that a service could not handle, and refused messages', {
+    role: 'admin',
+  })
   async list(
     @Who() { workspaceId }: Caller,
     @Query() { page }: PageQuery,
@@ -29,5 +31,14 @@ export class DeadLettersController {
   ): Promise<{ status: 'queued' }> {
     unlessRefused(await this.letters.retry({ workspaceId, id }));
     return { status: 'queued' };
+  }
+
+  @Route('DELETE', ':id', 'Discard a dead letter', { scopes: ['admin'], role: 'admin' })
+  async discard(
+    @Who() { workspaceId }: Caller,
+    @Param('id') id: string,
+  ): Promise<{ status: 'discarded' }> {
+    unlessRefused(await this.letters.discard({ workspaceId, id }));
+    return { status: 'discarded' };
   }
 }

@@ -1,5 +1,14 @@
+import { IntersectionType, OmitType } from '@nestjs/swagger';
 import type { JsonObject } from '@playbus/contracts';
-import { ObjectField, PageQuery, TextField, TimeField, WorkspaceDto } from '../edge/dto';
+import {
+  Field,
+  MustBe,
+  ObjectField,
+  PageQuery,
+  TextField,
+  TimeField,
+  WorkspaceDto,
+} from '../edge/dto';
 
 export class EventDto extends WorkspaceDto {
   @TextField({
@@ -18,7 +27,12 @@ export class EventDto extends WorkspaceDto {
   data?: JsonObject;
 }
 
-export class EventQuery extends PageQuery {
+export interface OutsideEvent extends EventDto {
+  /** A CloudEvent's, which are kept in the log. */
+  attributes?: JsonObject;
+}
+
+export class EventFilterQuery extends WorkspaceDto {
   @TextField({ optional: true, description: 'A type or a pattern, such as `entity.*`.' })
   type?: string;
 
@@ -30,4 +44,15 @@ export class EventQuery extends PageQuery {
 
   @TimeField({ optional: true, description: 'Exclusive.' })
   until?: string;
+}
+
+export class EventQuery extends IntersectionType(EventFilterQuery, OmitType(PageQuery, ['page'])) {}
+
+export class EventStreamQuery extends EventFilterQuery {
+  @Field(
+    { type: Number, minimum: 1, maximum: 999 },
+    MustBe('a whole number from 1 to 999', (value) => /^[1-9]\d{0,2}$/.test(String(value))),
+    { optional: true, description: 'Begin with this many of the latest events.' },
+  )
+  last?: string;
 }

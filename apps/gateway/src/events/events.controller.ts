@@ -1,30 +1,35 @@
 import { randomUUID } from 'node:crypto';
-import { Controller, Param, Query, Req } from '@nestjs/common';
-import { ApiBody, ApiExtraModels, getSchemaPath } from '@nestjs/swagger';
-import {
-  type EventView,
-  explainEvent,
-  outsideEventKey,
-  type TriggerDecision,
-} from '@playbus/contracts';
-import { derivedId, EventLog, listEvents } from '@playbus/event-store';
+import { Controller, Param, Query, Req, Res } from '@nestjs/common';
+import { ApiBody, ApiExtraModels, ApiProduces, getSchemaPath } from '@nestjs/swagger';
+import { type EventView, explainEvent, Refusal, type TriggerDecision } from '@playbus/contracts';
+import { derivedId, type EventFilter, EventLog, listEvents } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 import { checkPattern, patternRegex } from '@playbus/triggers';
+import type { FastifyReply } from 'fastify';
 import { DataSource } from 'typeorm';
-import { type Listing, listing, toInstant } from '../edge/dto';
+import { type Listing, listing, pageOf, toInstant } from '../edge/dto';
 import { unlessRefused } from '../edge/errors';
+import { bearerKey } from '../edge/key.guard';
+import { Principals } from '../edge/principals';
 import { type CalledRequest, type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
 import { refuseProblems } from '../edge/validation';
-import { EventDto, EventQuery } from './event.dto';
+import { seenBy } from '../runs/visibility';
+import { appendEvent, type Receipt } from './append-event';
+import { isCloudMessage, readCloudMessage } from './cloud-message';
+import { EventDto, type EventFilterQuery, EventQuery, EventStreamQuery } from './event.dto';
+import { EventStreams } from './event-streams';
 import { readEvents } from './read-events';
 
-interface Receipt {
-  id: string;
-  duplicate: boolean;
-}
-
 const ONE_EVENT = { $ref: getSchemaPath(EventDto) };
+
+function toFilter(workspaceId: string, query: EventFilterQuery): EventFilter {
+  const { type, subjectId, since, until } = query;
+  const problems = type ? checkPattern(type).filter(({ severity }) => severity === 'error') : [];
+  refuseProblems(problems.map((problem) => ({ ...problem, path: 'type' })));
+  const typeRegex = type && patternRegex(type);
+  return { workspaceId, typeRegex, subjectId, since: toInstant(since), until: toInstant(until) };
+}
 
 @Controller('events')
 export class EventsController {
@@ -33,27 +38,26 @@ export class EventsController {
     private readonly database: DataSource,
     private readonly services: Services,
     private readonly settings: Settings,
+    private readonly streams: EventStreams,
+    private readonly principals: Principals,
   ) {}
 
-  @Route('POST', '', 'Publish one event or a batch', {
+  @Route('POST', '', 'Publish one event or a batch, plain or as CloudEvents', {
     scopes: ['events.publish', 'hub-protocol.write'],
     status: 202,
   })
   @ApiExtraModels(EventDto)
   @ApiBody({ schema: { oneOf: [ONE_EVENT, { type: 'array', items: ONE_EVENT }] } })
   async publish(@Req() { caller, body, headers }: CalledRequest): Promise<{ events: Receipt[] }> {
-    const { workspaceId, actor, requestKey } = caller;
-    const bodyBytes = Number(headers['content-length'] ?? Infinity);
-    const events = unlessRefused(readEvents(body, bodyBytes, this.settings.limits));
-    const receipts = events.map(
-      async ({ id, type, subjectId, data = {} }, index): Promise<Receipt> => {
-        id ??= requestKey ? derivedId(requestKey, index) : randomUUID();
-        const { stream, version } = outsideEventKey(id);
-        const event = { stream, version, type, subjectId, data };
-        const appended = await this.log.append({ workspaceId, actor, events: [event] });
-        return { id, duplicate: appended === 'conflict' };
-      },
-    );
+    const { limits } = this.settings;
+    const events = isCloudMessage(headers)
+      ? readCloudMessage(headers, (body as Buffer | undefined) ?? Buffer.alloc(0), limits)
+      : readEvents(body, Number(headers['content-length'] ?? Infinity), limits);
+    const { requestKey } = caller;
+    const receipts = unlessRefused(events).map((event, index) => {
+      const id = event.id ?? (requestKey ? derivedId(requestKey, index) : randomUUID());
+      return appendEvent(this.log, caller, id, event);
+    });
     return { events: await Promise.all(receipts) };
   }
 
@@ -62,25 +66,36 @@ export class EventsController {
     @Who() { workspaceId }: Caller,
     @Query() query: EventQuery,
   ): Promise<Listing<'events', EventView>> {
-    const { type, subjectId, since, until, page } = query;
-    const problems = type ? checkPattern(type).filter(({ severity }) => severity === 'error') : [];
-    refuseProblems(problems.map((problem) => ({ ...problem, path: 'type' })));
     const events = await listEvents(this.database, {
-      workspaceId,
-      typeRegex: type && patternRegex(type),
-      subjectId,
-      since: toInstant(since),
-      until: toInstant(until),
-      ...page,
+      ...toFilter(workspaceId, query),
+      ...pageOf(query),
     });
     return listing('events', unlessRefused(events));
   }
 
+  @Route('GET', 'stream', 'Follow the log as server-sent events. Takes `Last-Event-ID`')
+  @ApiProduces('text/event-stream')
+  async stream(
+    @Req() request: CalledRequest,
+    @Query() query: EventStreamQuery,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    const { workspaceId } = request.caller;
+    const filter = toFilter(workspaceId, query);
+    const lastEventId = request.headers['last-event-id']?.toString();
+    const last = query.last ? Number(query.last) : undefined;
+    const start = unlessRefused(await this.streams.startOf(filter, { lastEventId, last }));
+    const key = bearerKey(request) ?? '';
+    const mayRead = async (): Promise<boolean> =>
+      !((await this.principals.find(key, workspaceId)) instanceof Refusal);
+    await this.streams.serve({ response: reply.hijack().raw, filter, start, mayRead });
+  }
+
   @Route('GET', ':id/decisions', 'Say why each trigger did or did not fire for an event')
   async decisions(
-    @Who() { workspaceId }: Caller,
+    @Who() caller: Caller,
     @Param('id') id: string,
   ): Promise<{ decisions: TriggerDecision[] }> {
-    return { decisions: await this.services.ask(explainEvent, { workspaceId, id }) };
+    return { decisions: await this.services.ask(explainEvent, { ...seenBy(caller), id }) };
   }
 }

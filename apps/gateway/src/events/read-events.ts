@@ -1,6 +1,7 @@
 import {
   formatPath,
   invalid,
+  isJsonObject,
   type Limits,
   type Problem,
   Refusal,
@@ -8,10 +9,19 @@ import {
 } from '@playbus/contracts';
 import { checkEventType } from '@playbus/triggers';
 import { readDto } from '../edge/validation';
-import { EventDto } from './event.dto';
+import { fromCloudEvent } from './cloud-event';
+import { EventDto, type OutsideEvent } from './event.dto';
 
-/** Reads one event or a batch. One bad event refuses them all, so that none is half taken. */
-export function readEvents(body: unknown, bodyBytes: number, limits: Limits): EventDto[] | Refusal {
+/**
+ * Reads one event or a batch, whichever way it came. One bad event refuses them all, so that none
+ * is half taken. Unless all are declared as CloudEvents, those with a `specversion` are.
+ */
+export function readEvents(
+  body: unknown,
+  bodyBytes: number,
+  limits: Limits,
+  areCloudEvents = false,
+): OutsideEvent[] | Refusal {
   const isBatch = Array.isArray(body);
   const given: unknown[] = isBatch ? body : [body];
   if (given.length > limits.batchEvents) {
@@ -30,7 +40,11 @@ export function readEvents(body: unknown, bodyBytes: number, limits: Limits): Ev
   const events = given.map((item, index) => {
     const at = isBatch ? [index] : [];
     const known = problems.length;
-    const event = readDto(EventDto, item, problems, at);
+    const isCloudEvent = isJsonObject(item) && (areCloudEvents || item.specversion !== undefined);
+    const cloud = isCloudEvent ? fromCloudEvent(item, limits, problems, at) : undefined;
+    if (problems.length > known) return new EventDto();
+    const event: OutsideEvent = readDto(EventDto, cloud?.fields ?? item, problems, at);
+    if (cloud) event.attributes = cloud.attributes;
     const message = problems.length === known && checkEventType(event.type);
     if (message) {
       problems.push({

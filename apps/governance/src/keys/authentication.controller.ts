@@ -2,9 +2,10 @@ import { hash } from 'node:crypto';
 import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import { authenticate, type Principal, Refusal, SCOPES } from '@playbus/contracts';
+import { DEFAULT_WORKSPACE_ID } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 import { Users } from '../users/users';
-import { DEFAULT_WORKSPACE_ID, operatorId, Workspaces } from '../workspaces/workspaces';
+import { operatorId, Workspaces } from '../workspaces/workspaces';
 import { KeyHashes } from './key-hashes';
 
 const UNKNOWN_KEY = new Refusal('unauthenticated', 'invalid_key', 'This API key is not known.');

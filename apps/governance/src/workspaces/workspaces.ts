@@ -1,12 +1,10 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { type Action, Refusal, type Workspace } from '@playbus/contracts';
-import { derivedId, EventLog, isUuid } from '@playbus/event-store';
+import { DEFAULT_WORKSPACE_ID, derivedId, EventLog, isUuid } from '@playbus/event-store';
 import { OPERATOR_HANDLE } from '@playbus/policy';
 import { DataSource } from 'typeorm';
 import { userCreated } from '../users/user.row';
 import { toWorkspace, workspaceCreated, WorkspaceRow } from './workspace.row';
-
-export const DEFAULT_WORKSPACE_ID = derivedId('workspace', 'default');
 
 export function operatorId(workspaceId: string): string {
   return derivedId('operator', workspaceId);

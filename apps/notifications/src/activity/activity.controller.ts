@@ -18,7 +18,6 @@ import { describeEvent, OWN_TYPES, SHARED_TYPES } from './describe';
 type Row = Pick<LoggedEvent, 'position' | 'stream' | 'version' | 'type' | 'actor' | 'data'> &
   Pick<Activity, 'subjectId' | 'runId'> & { time: Date };
 
-// An outside event may call itself `email.send.completed`, but it is not on one of our streams.
 const VISIBLE = `FROM log.events WHERE workspace_id = $1 AND data IS NOT NULL AND time >= $2
   AND NOT starts_with(stream, '${outsideEventKey('').stream}')
   AND (type = ANY($3) OR type = ANY($4) AND (

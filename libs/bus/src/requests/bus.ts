@@ -21,7 +21,7 @@ export class Bus {
   private readonly client: ClientNats;
 
   constructor(
-    private readonly connection: NatsConnection,
+    readonly connection: NatsConnection,
     private readonly wire: Wire,
   ) {
     this.client = new SharedConnectionClient(connection);

@@ -15,6 +15,8 @@ export interface ServerPlan {
   processFile: string;
   /** What it logs once it takes connections. */
   readyLine: string;
+  /** The port to try first, and what to do with the one that it got. */
+  keptPort?: { port?: number; keep(port: number): void };
   command(port: number): Command;
   url(port: number): string;
   /** Clears up after a process of ours that has ended. */
@@ -26,9 +28,14 @@ const PASSING_FAILURE = /address already in use|shared memory block .* is still 
 const PASSING_FAILURE_MS = 15_000;
 const MAX_RESTART_PAUSE_MS = 5000;
 
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, LOOPBACK);
-  await once(probe, 'listening');
+async function freePort(wanted = 0): Promise<number> {
+  const probe = createServer().listen(wanted, LOOPBACK);
+  try {
+    await once(probe, 'listening');
+  } catch (error) {
+    if (wanted === 0) throw error;
+    return freePort();
+  }
   const { port } = probe.address() as AddressInfo;
   await once(probe.close(), 'close');
   return port;
@@ -73,12 +80,31 @@ export class Server {
     this.keeping = undefined;
   }
 
+  /**
+   * Has it read its configuration again, and waits for `doneLine` in its log. One that is not
+   * running reads it when it starts.
+   */
+  async reload(doneLine: string, failedLine: string): Promise<void> {
+    const running = this.current;
+    if (!running?.isRunning()) return;
+    const before = running.output().length;
+    const deadline = Date.now() + PASSING_FAILURE_MS;
+    process.kill(running.pid, 'SIGHUP');
+    while (running.isRunning()) {
+      const output = running.output().slice(before);
+      if (output.includes(doneLine)) return;
+      if (output.includes(failedLine) || Date.now() > deadline)
+        throw new Error(`${this.plan.name} did not reload: ${reasonIn(output)}`);
+      await sleep(10);
+    }
+  }
+
   private async run(): Promise<void> {
     const deadline = Date.now() + PASSING_FAILURE_MS;
     for (;;) {
       const previous = await this.recorded.end();
       if (previous) this.plan.clearUpAfter?.(previous);
-      const port = this.port ?? (await freePort());
+      const port = this.port ?? (await freePort(this.plan.keptPort?.port));
       const command = this.plan.command(port);
       this.wanted.signal.throwIfAborted();
       const launched = await launch(command);
@@ -89,6 +115,7 @@ export class Server {
         await sleep(10);
       }
       if (launched.isRunning()) {
+        if (this.port === undefined) this.plan.keptPort?.keep(port);
         this.port = port;
         return;
       }

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { NewEvent } from '@playbus/client';
 import type { EventView, JsonObject } from '@playbus/contracts';
 import type { Command } from 'commander';
 import { glimpse, localTime, status } from '../../output/format';
@@ -8,9 +8,6 @@ import { jsonObject, time } from '../arguments';
 import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
 import { readEventFile } from './event-file';
-import { EventFollower } from './follow';
-
-const POLL_MS = 300;
 
 interface Filter {
   type?: string;
@@ -68,10 +65,10 @@ export function addEventCommands(program: Command): void {
       answer(await client.events.decisions(id), ({ decisions }) => {
         if (decisions.length === 0) return print('No trigger existed when this event was logged.');
         printTable(decisions, {
-          name: ({ name }) => name,
+          name: ({ name, worker }) => (worker ? `${name} (${worker})` : name),
           outcome: ({ outcome }) => status(outcome),
           reason: ({ reason }) => reason,
-          run: ({ runId }) => runId ?? '',
+          run: ({ runId, proposalId }) => runId ?? proposalId ?? '',
         });
       }),
   );
@@ -93,8 +90,8 @@ async function publish(
   }
   const given =
     file === undefined
-      ? ({ id, type, subjectId: subject, data } as JsonObject)
-      : readEventFile(file);
+      ? ({ id, type, subjectId: subject, data } as NewEvent)
+      : (readEventFile(file) as unknown as NewEvent[]);
   answer(await client.events.publish(given), ({ events }) => {
     for (const event of events) {
       print(event.duplicate ? `${event.id} is already in the log.` : `Published ${event.id}.`);
@@ -104,15 +101,9 @@ async function publish(
 
 async function tail({ client, options }: Invocation<Filter>): Promise<void> {
   const { type, subject, json } = options;
-  const follower = new EventFollower((query) =>
-    client.events.list({ type, subjectId: subject, ...query }),
-  );
-  for (let events = await follower.latest(10); ; events = await follower.next()) {
-    for (const event of events) {
-      if (json) printJson(event, 0);
-      else printEvent(event);
-    }
-    await sleep(POLL_MS);
+  for await (const event of client.events.stream({ type, subjectId: subject, last: 10 })) {
+    if (json) printJson(event, 0);
+    else printEvent(event);
   }
 }
 

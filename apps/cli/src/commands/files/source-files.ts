@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import type { SourceFile } from '@playbus/contracts';
 
 const DEFINITION_FILE = /\.(ya?ml|json)$/i;
+const PROJECT_FILE = /^(node_modules|package(-lock)?\.json|tsconfig(\..+)?\.json)$/;
 const STANDARD_INPUT = 0;
 
 /** Reads each file once. A folder stands for the definition files in it, and `-` for standard input. */
@@ -22,10 +23,10 @@ export function readSourceFiles(paths: string[]): SourceFile[] {
   );
 }
 
-/** At any depth, but not what is hidden, nor in node_modules or a linked folder. */
+/** At any depth, but not what is hidden, a Node project's own files, or a linked folder. */
 export function definitionFilesIn(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .filter(({ name }) => !name.startsWith('.') && !PROJECT_FILE.test(name))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return definitionFilesIn(path);
