@@ -1,7 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import {
-  type ById,
   compareVersions,
   type Comparison,
   type DefinitionReference,
@@ -10,9 +9,10 @@ import {
   listVersions,
   type Page,
   type PageRequest,
-  readVersion,
+  readVersions,
   Refusal,
   type VersionContent,
+  type VersionRef,
   type VersionSummary,
 } from '@playbus/contracts';
 import { differences } from '@playbus/flow';
@@ -26,10 +26,9 @@ export class VersionsController {
     private readonly versions: VersionStore,
   ) {}
 
-  @Answers(readVersion)
-  async read(request: ById & { version: number }): Promise<{ document: JsonObject } | Refusal> {
-    const content = await this.versions.get(request, request.version);
-    return content instanceof Refusal ? content : { document: content.document };
+  @Answers(readVersions)
+  read({ versions }: { versions: VersionRef[] }): Promise<(JsonObject | null)[]> {
+    return this.versions.documents(versions);
   }
 
   @Answers(listVersions)

@@ -7,7 +7,9 @@ import {
   type Page,
   type PageRequest,
   type Refusal,
+  stringifyJson,
   type VersionContent,
+  type VersionRef,
   type VersionSummary,
 } from '@playbus/contracts';
 import { isUuid } from '@playbus/event-store';
@@ -19,6 +21,18 @@ import { VersionRow } from './tables';
 @Injectable()
 export class VersionStore {
   constructor(private readonly database: DataSource) {}
+
+  async documents(wanted: VersionRef[]): Promise<(JsonObject | null)[]> {
+    const rows = await this.database.query<{ document: JsonObject | null }[]>(
+      `SELECT (
+         SELECT document FROM definitions.versions
+         WHERE definition_id = wanted.id AND version = wanted.version AND workspace_id = "workspaceId"
+       ) FROM ROWS FROM (json_to_recordset($1) AS (id uuid, version integer, "workspaceId" uuid))
+         WITH ORDINALITY AS wanted ORDER BY ordinality`,
+      [stringifyJson(wanted)],
+    );
+    return rows.map(({ document }) => document);
+  }
 
   async get({ workspaceId, id }: ById, version: number): Promise<VersionContent | Refusal> {
     const row =

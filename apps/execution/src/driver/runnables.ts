@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
-import { readVersion, type Refusal, type Target } from '@playbus/contracts';
+import {
+  type JsonObject,
+  readVersions,
+  type Refusal,
+  type Target,
+  type VersionRef,
+} from '@playbus/contracts';
+import { Batcher } from '@playbus/event-store';
 import { loadRunnable, type Runnable } from '@playbus/flow';
 import { Settings } from '@playbus/service';
 import { LRUCache } from 'lru-cache';
@@ -9,6 +16,11 @@ import { LRUCache } from 'lru-cache';
 @Injectable()
 export class Runnables {
   private readonly compiled = new LRUCache<string, Promise<Runnable | Refusal>>({ max: 2000 });
+  /** Thousands of schedules can fall due at once, each with a definition of its own. */
+  private readonly documents = Batcher.mapping<VersionRef, JsonObject | null>(
+    (versions) => this.bus.expect(readVersions, { versions }),
+    { capacity: 100, weigh: () => 1 },
+  );
 
   constructor(
     private readonly bus: Bus,
@@ -20,9 +32,10 @@ export class Runnables {
     const name = `${id} ${version}`;
     let runnable = this.compiled.get(name);
     if (!runnable) {
-      runnable = this.bus
-        .expect(readVersion, { workspaceId, id, version })
-        .then(({ document }) => loadRunnable(kind, document, this.settings.limits));
+      runnable = this.documents.add({ workspaceId, id, version }).then((document) => {
+        if (!document) throw new Error(`The ${kind} ${id} has no version ${version}.`);
+        return loadRunnable(kind, document, this.settings.limits);
+      });
       runnable.catch(() => this.compiled.delete(name));
       this.compiled.set(name, runnable);
     }

@@ -53,8 +53,10 @@ export const resolveTarget = defineRequest<
   Launchable
 >('definitions', 'target.resolve');
 
-/** A version never changes, so the answer can be kept. */
-export const readVersion = defineRequest<ById & { version: number }, { document: JsonObject }>(
+export type VersionRef = ById & { version: number };
+
+/** Their documents, in order; null for one that does not exist. A version never changes. */
+export const readVersions = defineRequest<{ versions: VersionRef[] }, (JsonObject | null)[]>(
   'definitions',
   'version.read',
 );
