@@ -20,6 +20,11 @@ it.each([
   expect(normalizeRecipient(expected)).toBe(expected);
 });
 
+it('reads two million digits that are no phone number without hanging', () => {
+  const text = `${'7'.repeat(2_000_000)}x`;
+  expect(normalizeRecipient(text)).toBe(text);
+});
+
 it('finds everyone whom an email reaches, once', () => {
   const args = { to: ['a@x.test, B <b@x.test>'], cc: ['A@x.test'], bcc: ['team: c@x.test;'] };
   expect(recipientsOf('email.send', args)).toEqual(['a@x.test', 'b@x.test', 'c@x.test']);

@@ -2,7 +2,8 @@ import { isJsonObject, sendEmail, sendSlack, sendSms } from '@playbus/contracts'
 // The parser that the mailer uses, so that what is checked is what is delivered to.
 import parseAddresses from 'nodemailer/lib/addressparser';
 
-const PHONE = /^\+?[\d\s().\-/]*\d[\d\s().\-/]*$/;
+// Only the first digit can be the lone `\d`, so a text that is no number is read once.
+const PHONE = /^\+?[\s().\-/]*\d[\d\s().\-/]*$/;
 
 const RECIPIENT_FIELDS = new Map([
   [sendEmail.name, ['to', 'cc', 'bcc']],
