@@ -3,12 +3,12 @@ import nx from '@nx/eslint-plugin';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
-const PURE = 'libs/{contracts,expressions,flow,policy,steps,triggers}/**/*.ts';
+const PURE = 'libs/{answers,contracts,expressions,flow,policy,steps,triggers}/**/*.ts';
 const SPECS = '**/*.spec.ts';
 const LIBRARIES = ['pure', 'infrastructure', 'client'];
 
 export default defineConfig(
-  globalIgnores(['dist', 'coverage', '.nx', '.playbus']),
+  globalIgnores(['**/dist', 'coverage', '.nx', '.playbus']),
   typescript.configs.recommended,
   {
     plugins: { '@nx': nx },
