@@ -1,6 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually, startMockServer, startPlaybus } from './harness';
-import { applySteps, ended, inNewWorkspace, launch, ok, runIn, stepOf } from './harness/flows';
+import {
+  applySteps,
+  ended,
+  graph,
+  inNewWorkspace,
+  launch,
+  ok,
+  runIn,
+  stepOf,
+  trigger,
+} from './harness/flows';
 
 let playbus, api, mock;
 
@@ -22,6 +32,19 @@ const call = (id, path = id, rest = {}) => ({
 });
 const paths = () => mock.requests.map(({ path }) => path.slice(1));
 const start = async (steps, rest) => launch(api, await applySteps(api, steps, rest));
+
+it("makes the entityId of a start by hand the run's record, and its playbook's subject", async () => {
+  const boat = await ok(api.post('/entities', { profileSlug: 'boat', title: 'Heron' }));
+  await ok(api.post('/playbooks', { name: 'Survey', goalTemplate: 'Survey the hull' }));
+  const flow = graph([
+    ['name', 'transform', { expression: '{{trigger.record.title}}' }],
+    ['survey', 'playbook_run', { playbookName: 'Survey' }],
+  ]);
+  const run = await ended(api, await trigger(api, flow, { entityId: boat.id }));
+  expect(stepOf(run, 'name').output).toEqual({ result: 'Heron' });
+  const session = await ok(api.get(`/focus-sessions/${stepOf(run, 'survey').output.sessionId}`));
+  expect(session.subjectEntityId).toBe(boat.id);
+});
 
 describe('a failing call', () => {
   it('is made again under the same key while the failure may pass', async () => {

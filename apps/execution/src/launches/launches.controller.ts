@@ -15,6 +15,7 @@ import {
 } from '@playbus/contracts';
 import { kindKey } from '@playbus/expressions';
 import { bindParams, type Runnable } from '@playbus/flow';
+import { flowRecord } from '@playbus/steps';
 import { DataSource } from 'typeorm';
 import { SessionRow } from '../sessions/session.table';
 import { Launcher } from './launcher';
@@ -41,7 +42,7 @@ export class LaunchesController {
     const launch = {
       ...prepared,
       header: { ...prepared.header, subjectId },
-      trigger: { payload, ...starterOf(action) },
+      trigger: { payload, ...(await this.recordOf(action, subjectId)), ...starterOf(action) },
       variables: defaultsOf(prepared.runnable),
     };
     const appended = await this.launcher.launch(launch, prepared.runnable);
@@ -80,6 +81,12 @@ export class LaunchesController {
       const open = await this.openSession(launch);
       if (open) return { status: 'reused', runId: open.runId, sessionId: open.id };
     }
+  }
+
+  /** `trigger.record`, if the id in an automation's payload is that of an entity. */
+  private async recordOf({ workspaceId }: Action<unknown>, id?: string): Promise<JsonObject> {
+    const entity = id && (await this.bus.ask(findEntity, { workspaceId, id }));
+    return !entity || entity instanceof Refusal ? {} : { record: flowRecord(entity) };
   }
 
   /** An outside event's subject need not be an entity, so a step may pass on one that is not. */

@@ -19,7 +19,7 @@ export const playbookRun = defineStep({
       'playbook_run_missing_ref',
       naming('playbook', identifier('Its name, slug or id. A `playbookId` takes its place.')),
     ),
-    paramsMapping: optional(object('Its params.')),
+    paramsMapping: optional({ ...object('Its params.'), secure: 'passes' }),
     subjectId: optional(
       identifier(
         "Its subject. Default: the param `entityId` or `subjectId`, else this run's subject.",
@@ -65,7 +65,8 @@ export const playbookRun = defineStep({
     { playbookName: playbook, paramsMapping: params, subjectId, goalOverride, await: awaited },
     { trigger },
   ) {
-    const inherited = (trigger.payload as JsonObject | undefined)?.subjectId;
+    const payload = trigger.payload as JsonObject | undefined;
+    const inherited = firstId(payload?.subjectId, payload?.entityId);
     const subject = firstId(subjectId, params?.entityId, params?.subjectId, inherited);
     return perform(runPlaybook, { playbook, params, subjectId: subject, goalOverride, awaited });
   },
