@@ -53,6 +53,8 @@ export class Seat {
     for (;;) {
       const run = await this.current(inputs);
       if (!run) return inputs.map(() => false);
+      // A retry was committed here while this state was being read.
+      if (this.run && this.run.version > run.version) continue;
       // Until the commit, the state is ahead of the log.
       this.run = undefined;
       const advances = inputs.map((input): Advance => {
