@@ -33,6 +33,8 @@ export function didYouMean(name: string, candidates: readonly string[]): string 
   if (candidates.length === 0 || name.length > 200) return undefined;
   const lowered = candidates.map((candidate) => candidate.toLowerCase());
   const nearest = closest(name.toLowerCase(), lowered);
-  if (distance(name.toLowerCase(), nearest) > Math.max(2, name.length / 3)) return undefined;
+  const edits = distance(name.toLowerCase(), nearest);
+  const sharesNothing = edits >= Math.max(name.length, nearest.length);
+  if (sharesNothing || edits > Math.max(2, name.length / 3)) return undefined;
   return `Did you mean "${candidates[lowered.indexOf(nearest)]}"?`;
 }
