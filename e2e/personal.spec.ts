@@ -1,7 +1,7 @@
 import { stringifyJson } from '@playbus/contracts';
 import { newWorkspace, succeed } from './entities-setup';
 import { type Api, eventually, type Playbus, startPlaybus } from './harness';
-import { ended, launch } from './harness/flows';
+import { applySteps, ended, launch, runIn } from './harness/flows';
 
 let playbus: Playbus;
 let admin: Api;
@@ -92,6 +92,98 @@ it('shows a run and an opt-in to their user and to admins', async () => {
   for (const path of ['/playbooks/Frost', '/actions', '/runs', '/activity']) {
     expect({ path, namesAna: await namesAna(path) }).toEqual({ path, namesAna: false });
   }
+});
+
+describe('what a personal run does', () => {
+  const PRIVATE = { scope: 'personal' };
+  const DIARY = [
+    { tool: 'entity_create', title: 'Seed tray' },
+    {
+      tool: 'draft_for_approval',
+      recipient: 'gp@clinic.test',
+      payload: { subject: 'Knee', body: 'Sore' },
+    },
+  ];
+  const mentions = async (api: Api, path: string, text: string) =>
+    (await api.get(path)).text.includes(text);
+
+  it('is in the events, the stream and the feed of its user and of admins only', async () => {
+    await applySteps(admin, [{ say: 'Hello' }], { name: 'Helper' });
+    const id = await applySteps(admin, [...DIARY, { playbook: 'Helper' }], PRIVATE);
+    await ended(ana.api, await launch(ana.api, id));
+    const [draft] = (await succeed(ana.api.get('/proposals'))).proposals;
+    await succeed(ana.api.post(`/proposals/${draft.id}/reject`));
+    for (const path of ['/events', '/activity']) {
+      const seen = [ana.api, admin, ben.api].map((api) => mentions(api, path, ana.id));
+      expect([path, ...(await Promise.all(seen))]).toEqual([path, true, true, false]);
+    }
+    expect((await succeed(ben.api.get('/events'))).total).toBe(2);
+    expect((await succeed(ben.api.get('/runs'))).total).toBe(0);
+    const [own] = (await succeed(ana.api.get('/events?type=run.finish.completed'))).events;
+    expect((await ben.api.get(`/events/${own.id}/decisions`)).status).toBe(404);
+
+    await admin.post('/events', { type: 'day.ended' });
+    const streamed = async ({ key }: Member) => {
+      const headers = { authorization: `Bearer ${key}` };
+      const response = await fetch(`${playbus.url}/api/hub/events/stream?last=100`, { headers });
+      let text = '';
+      for await (const chunk of response.body!) {
+        text += Buffer.from(chunk).toString();
+        if (text.includes('day.ended')) break;
+      }
+      return text.includes(ana.id);
+    };
+    expect([await streamed(ana), await streamed(ben)]).toEqual([true, false]);
+  });
+
+  it("is read by that user's personal runs, and by no shared run of theirs", async () => {
+    await ended(admin, await launch(admin, await applySteps(admin, DIARY, PRIVATE)));
+    const [draft] = (await succeed(admin.get('/proposals'))).proposals;
+    const reads = [
+      { tool: 'runs_query', includeSteps: true },
+      { tool: 'proposals_query' },
+      { tool: 'query_collection', collection: 'AgentAction' },
+    ];
+    const found = async (rest = {}) => {
+      const { steps } = await ended(
+        admin,
+        await launch(admin, await applySteps(admin, reads, rest)),
+      );
+      return steps.map((step: object) => stringifyJson(step).includes(draft.id));
+    };
+    expect(await found(PRIVATE)).toEqual([true, true, true]);
+    expect(await found()).toEqual([false, false, false]);
+  });
+
+  it("fires that user's personal triggers, and shared ones only by changing a record", async () => {
+    const on = (name: string, event: string, rest = {}) =>
+      applySteps(admin, [{ say: 'Seen' }], { name, trigger: { type: 'event', event }, ...rest });
+    await on('Shared', 'proposal.created.completed');
+    await on('Records', 'entity.create.completed');
+    await on('Own', 'proposal.created.completed', PRIVATE);
+    for (const { api } of [ana, ben]) await succeed(api.post('/playbooks/Own/opt-in'));
+    const wait = [{ wait: { event: 'proposal.created.completed' } }];
+    const waiting = await launch(admin, await applySteps(admin, wait, { name: 'Waiting' }));
+    await runIn(admin, waiting, 'waiting');
+    await ended(ana.api, await launch(ana.api, await applySteps(admin, DIARY, PRIVATE)));
+    const names = async (api: Api): Promise<string[]> =>
+      (await succeed(api.get('/runs'))).runs.map(({ name }: { name: string }) => name).sort();
+    await eventually(async () =>
+      expect(await names(ana.api)).toEqual(expect.arrayContaining(['Own', 'Records'])),
+    );
+    expect(await names(ben.api)).toEqual(['Records', 'Waiting']);
+    expect((await succeed(admin.get(`/runs/${waiting}`))).status).toBe('waiting');
+  });
+
+  it('waits at a gate for the approver whom it names', async () => {
+    const id = await applySteps(admin, [{ approve: 'Buy a shed?', approvers: 'ben' }], PRIVATE);
+    const runId = await launch(ana.api, id);
+    await runIn(ana.api, runId, 'waiting_for_approval');
+    const [gate] = (await succeed(ben.api.get('/proposals'))).proposals;
+    expect((await ana.api.post(`/proposals/${gate.id}/approve`)).status).toBe(403);
+    await succeed(ben.api.post(`/proposals/${gate.id}/approve`));
+    expect((await ended(ana.api, runId)).status).toBe('completed');
+  });
 });
 
 it('runs by hand as whoever starts it, with no opt-in', async () => {

@@ -21,6 +21,8 @@ export interface Actor {
   startedBy?: string;
   /** The agent key that acted, or that set off the chain of causes which led here. */
   agentId?: string;
+  /** Of a personal run and the runs that it starts: the one user who sees them, beside admins. */
+  privateTo?: string;
 }
 
 /** The run that did something, and its place in a chain of runs. */

@@ -140,3 +140,13 @@ export function ownPrefix(segments: readonly string[]): string | undefined {
   const verb = `${subject}.${action}`;
   return OWN_VERBS.includes(verb) ? verb : undefined;
 }
+
+const RECORD_CHANGE = /^(entity|entity_facet|relation)\.\w+\.(validated|completed)$/;
+
+/**
+ * Whether a trigger or a wait may meet an event, which its run then shows. `privateTo` is the user
+ * of a personal one. Records are everyone's, so their changes reach all, whoever made them.
+ */
+export function reaches({ actor, type }: LoggedEvent, privateTo: string | undefined): boolean {
+  return actor.privateTo === undefined || actor.privateTo === privateTo || RECORD_CHANGE.test(type);
+}

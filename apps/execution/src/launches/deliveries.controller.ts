@@ -66,6 +66,7 @@ export class DeliveriesController {
           kind: 'run',
           userId: userId ?? target.ownerId,
           agentId: detail.agentId ?? agentId ?? target.agentId,
+          privateTo: userId,
         },
         chain,
         eventId,

@@ -89,14 +89,16 @@ export class Launcher {
     const tooDeep = parent && checkNesting(launchable, parent.callers, runnable.maxRecursion);
     if (tooDeep) return tooDeep;
     const startedBy = actor.startedBy ?? actor.userId;
+    const personal = runnable.guardrails?.scope === 'personal';
     const header: Launch['header'] = {
       target,
       // A child runs with its own owner's rights, narrowed by those that its parent has.
       actor: {
         kind: 'run',
-        userId: runnable.guardrails?.scope === 'personal' ? startedBy : target.ownerId,
+        userId: personal ? startedBy : target.ownerId,
         startedBy,
         agentId: actor.agentId ?? target.agentId,
+        privateTo: personal ? startedBy : actor.privateTo,
       },
       chain: { rootId: cause?.rootId ?? key, depth: cause?.depth ?? 1 },
       parent,

@@ -66,7 +66,7 @@ export class RunStarter {
         id: sessionIdOf(id),
         goal,
         stage: runnable.firstStage,
-        shared: launch.sharedSession,
+        shared: launch.sharedSession && !actor.privateTo,
       };
     }
     if (!flow) {

@@ -96,8 +96,8 @@ export function runOrigin({ workspaceId, id }: RunRef, { actor, chain }: RunHead
 }
 
 /** The one user who may see a personal run, beside admins. */
-export function privateTo({ guardrails, actor }: RunHeader): string | undefined {
-  return guardrails?.scope === 'personal' ? actor.userId : undefined;
+export function privateTo({ actor }: RunHeader): string | undefined {
+  return actor.privateTo;
 }
 
 export function isFinished(status: RunStatus): boolean {

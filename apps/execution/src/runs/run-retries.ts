@@ -15,7 +15,7 @@ import { RunLoader } from '../driver/run-loader';
 import { Runnables } from '../driver/runnables';
 import { RunStarter } from '../launches/run-starter';
 import { QueuedRetries } from './queued-retries';
-import { privateTo, type RunHeader } from './run-record';
+import type { RunHeader } from './run-record';
 
 type Retrier = Pick<Action<never>, 'workspaceId' | 'actor' | 'key'>;
 
@@ -87,7 +87,7 @@ export class RunRetries {
       target,
       actor: {
         ...before.actor,
-        userId: privateTo(before) ?? target.ownerId,
+        userId: before.guardrails?.scope === 'personal' ? before.actor.userId : target.ownerId,
         agentId: before.actor.agentId ?? actor.agentId ?? target.agentId,
       },
       start: await this.starter.withSurroundings(workspaceId, target, flow, before.start),

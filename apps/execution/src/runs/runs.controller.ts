@@ -30,6 +30,7 @@ import { privateTo } from './run-record';
 import { RunRetries } from './run-retries';
 
 const RETRIES_PER_CALL = 500;
+const NOBODY = '00000000-0000-0000-0000-000000000000';
 
 @Controller()
 export class RunsController {
@@ -62,7 +63,8 @@ export class RunsController {
     const page = await this.queries.list({
       ...args,
       workspaceId,
-      visibleTo: actor.userId,
+      // What a run reads shows in its steps, so personal runs are for that user's own alone.
+      visibleTo: actor.privateTo ?? NOBODY,
       limit: args.limit + 1,
     });
     if (page instanceof Refusal) return page;

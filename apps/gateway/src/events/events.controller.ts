@@ -23,12 +23,18 @@ import { readEvents } from './read-events';
 
 const ONE_EVENT = { $ref: getSchemaPath(EventDto) };
 
-function toFilter(workspaceId: string, query: EventFilterQuery): EventFilter {
+function toFilter(caller: Caller, query: EventFilterQuery): EventFilter {
   const { type, subjectId, since, until } = query;
   const problems = type ? checkPattern(type).filter(({ severity }) => severity === 'error') : [];
   refuseProblems(problems.map((problem) => ({ ...problem, path: 'type' })));
   const typeRegex = type && patternRegex(type);
-  return { workspaceId, typeRegex, subjectId, since: toInstant(since), until: toInstant(until) };
+  return {
+    ...seenBy(caller),
+    typeRegex,
+    subjectId,
+    since: toInstant(since),
+    until: toInstant(until),
+  };
 }
 
 @Controller('events')
@@ -63,11 +69,11 @@ export class EventsController {
 
   @Route('GET', '', 'List events, newest first')
   async list(
-    @Who() { workspaceId }: Caller,
+    @Who() caller: Caller,
     @Query() query: EventQuery,
   ): Promise<Listing<'events', EventView>> {
     const events = await listEvents(this.database, {
-      ...toFilter(workspaceId, query),
+      ...toFilter(caller, query),
       ...pageOf(query),
     });
     return listing('events', unlessRefused(events));
@@ -80,14 +86,16 @@ export class EventsController {
     @Query() query: EventStreamQuery,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    const { workspaceId } = request.caller;
-    const filter = toFilter(workspaceId, query);
+    const filter = toFilter(request.caller, query);
     const lastEventId = request.headers['last-event-id']?.toString();
     const last = query.last ? Number(query.last) : undefined;
     const start = unlessRefused(await this.streams.startOf(filter, { lastEventId, last }));
     const key = bearerKey(request) ?? '';
-    const mayRead = async (): Promise<boolean> =>
-      !((await this.principals.find(key, workspaceId)) instanceof Refusal);
+    const mayRead = async (): Promise<boolean> => {
+      const reader = await this.principals.find(key, filter.workspaceId);
+      // After a change of role the reader comes back, and gets what they may see now.
+      return !(reader instanceof Refusal) && seenBy(reader).visibleTo === filter.visibleTo;
+    };
     await this.streams.serve({ response: reply.hijack().raw, filter, start, mayRead });
   }
 

@@ -1,7 +1,6 @@
-import type { InWorkspace, Visibility } from '@playbus/contracts';
-import type { Caller } from '../edge/route';
+import type { InWorkspace, Principal, Visibility } from '@playbus/contracts';
 
 /** The runs that a caller may see: an admin, all of the workspace's; others, no one else's personal ones. */
-export function seenBy({ workspaceId, role, actor }: Caller): InWorkspace & Visibility {
+export function seenBy({ workspaceId, role, actor }: Principal): InWorkspace & Visibility {
   return { workspaceId, visibleTo: role === 'admin' ? undefined : actor.userId };
 }

@@ -51,7 +51,7 @@ export class Actions {
   ): Promise<ActionState | Refusal> {
     const { workspaceId, id, cause, createdAt, verb } = known;
     return this.log.execute<ActionState>(
-      { workspaceId, actor, cause },
+      { workspaceId, actor: { ...actor, privateTo: known.actor.privateTo }, cause },
       {
         contends: id,
         decide: async (time) => {

@@ -12,9 +12,12 @@ export class Sight {
   constructor(
     readonly userId: string,
     readonly role: Role,
+    /** What it sees is shown to others, so it gets nothing personal, not even its user's. */
+    private readonly shared: boolean,
   ) {}
 
   sees(action: ActionState): boolean {
+    if (this.shared && action.personal) return false;
     const theirs = [actingUser(action), action.ownerId, ...(action.filing?.approverIds ?? [])];
     return (
       theirs.includes(this.userId) || hasRole(this.role, action.personal ? 'admin' : 'developer')
@@ -23,8 +26,9 @@ export class Sight {
 
   /** The same as SQL, for the table `alias`. `theirs` tests for the viewer's own rows. */
   where(alias: string, theirs: string): string {
-    if (this.role === 'admin') return `(TRUE OR ${theirs})`;
-    return this.role === 'developer' ? `(NOT ${alias}.personal OR ${theirs})` : `(${theirs})`;
+    const open = `NOT ${alias}.personal`;
+    const others = { admin: 'TRUE', developer: open, member: 'FALSE' }[this.role];
+    return `(${this.shared ? open : 'TRUE'} AND (${others} OR ${theirs}))`;
   }
 }
 
@@ -39,7 +43,8 @@ export class Sights {
   async of(viewer: Viewer): Promise<Sight> {
     const { user = 'member', starter = user } = await this.rights.of(viewer);
     const lesser = hasRole(user, starter) ? starter : user;
-    const role = viewer.actor.kind === 'run' && lesser === 'admin' ? 'developer' : lesser;
-    return new Sight(actingUser(viewer) ?? '', role);
+    const isRun = viewer.actor.kind === 'run';
+    const role = isRun && lesser === 'admin' ? 'developer' : lesser;
+    return new Sight(actingUser(viewer) ?? '', role, isRun && !viewer.actor.privateTo);
   }
 }

@@ -33,7 +33,7 @@ import { failed } from './outcomes';
 function toJudgement(intent: Intent, ruling: Ruling, verdict: Verdict): Judgement {
   const { verb, owner, risk, args, step, guardrails } = intent;
   const judgement: Judgement = { verb, owner, risk, args, step, verdict };
-  if (guardrails?.scope === 'personal') judgement.personal = true;
+  if (guardrails?.scope === 'personal' || intent.actor.privateTo) judgement.personal = true;
   if (risk === 'send' || verdict.decision !== 'allow') judgement.reasoning = intent.reasoning;
   if (ruling.decision === 'deny') return judgement;
   judgement.tier = ruling.tier;

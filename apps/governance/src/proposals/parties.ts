@@ -16,8 +16,9 @@ export class Parties {
   constructor(private readonly users: Users) {}
 
   async of(intent: Intent): Promise<PartiesOf | Denial> {
-    // A personal run's drafts go to its own user, whomever the step names.
-    const terms = intent.guardrails?.scope === 'personal' ? undefined : intent.proposal;
+    // A personal run's drafts go to its own user, whomever the step names. Its gates do not.
+    const isUsersOwn = intent.guardrails?.scope === 'personal' && intent.risk !== 'gate';
+    const terms = isUsersOwn ? undefined : intent.proposal;
     const approvers = terms?.approvers ?? [];
     // Whoever starts a run must not become the judge of a gate that names others.
     const owner = terms?.owner ?? (terms?.waits ? approvers[0] : undefined) ?? actingUser(intent);

@@ -20,6 +20,7 @@ type Row = Pick<LoggedEvent, 'position' | 'stream' | 'version' | 'type' | 'actor
 
 const VISIBLE = `FROM log.events WHERE workspace_id = $1 AND data IS NOT NULL AND time >= $2
   AND NOT starts_with(stream, '${outsideEventKey('').stream}')
+  AND ($5::text IS NULL OR coalesce(actor->>'privateTo', $5) = $5)
   AND (type = ANY($3) OR type = ANY($4) AND (
     $5::text IS NULL OR $5 IN (actor->>'userId', actor->>'startedBy', data->>'ownerId')
   ))`;

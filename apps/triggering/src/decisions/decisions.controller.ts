@@ -6,6 +6,7 @@ import {
   explainEvent,
   type LoggedEvent,
   notFound,
+  reaches,
   readProposal,
   readRun,
   Refusal,
@@ -43,7 +44,8 @@ export class DecisionsController {
   }: ById & Visibility): Promise<TriggerDecision[] | Refusal> {
     const found = await Promise.all(eventKeys(id).map((key) => this.log.find(workspaceId, key)));
     const event = found.find((candidate) => candidate?.data);
-    if (!event) return notFound('event', id);
+    if (!event || (visibleTo && (event.actor.privateTo ?? visibleTo) !== visibleTo))
+      return notFound('event', id);
     const spans = (await this.triggerSets.reaching(event))
       .at(event.triggerSet)
       .filter(({ trigger }) => !trigger.schedule)
@@ -84,7 +86,7 @@ export class DecisionsController {
     workspaceId: string,
     { runId: id, userId, target }: RunRequest,
   ): Promise<Verdict> {
-    const actor = { kind: 'run', userId: userId ?? target.ownerId } as const;
+    const actor = { kind: 'run', userId: userId ?? target.ownerId, privateTo: userId } as const;
     const proposal = await this.bus.ask(readProposal, { workspaceId, actor, id });
     if (!(proposal instanceof Refusal)) {
       const reason = `It matches, and asks first. Its proposal is ${proposal.status}.`;
@@ -99,6 +101,11 @@ export class DecisionsController {
 function passedOver(event: LoggedEvent, { trigger, status }: TriggerSpan): Verdict | undefined {
   const mismatch = explainMismatch(trigger, toMatched(event));
   if (mismatch) return { outcome: 'no_match', reason: mismatch };
+  if (!reaches(event, trigger.userId)) {
+    const reason =
+      "It is an event of a personal run, which only that user's personal triggers see.";
+    return { outcome: 'no_match', reason };
+  }
   const off = trigger.worker?.enabled === false && 'the worker was off';
   const cause = status === 'active' ? off : `its status was ${status}`;
   if (!cause) return undefined;

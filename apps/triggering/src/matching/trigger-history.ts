@@ -1,10 +1,11 @@
-import type {
-  ActiveTrigger,
-  DefinitionStatus,
-  LoggedEvent,
-  RecordChange,
-  Target,
-  TriggerSetChange,
+import {
+  type ActiveTrigger,
+  type DefinitionStatus,
+  type LoggedEvent,
+  reaches,
+  type RecordChange,
+  type Target,
+  type TriggerSetChange,
 } from '@playbus/contracts';
 import { kindKey } from '@playbus/expressions';
 import { type MatchedEvent, TriggerIndex } from '@playbus/triggers';
@@ -72,8 +73,10 @@ export class TriggerHistory {
     const { triggerSet } = logged;
     const event = toMatched(logged);
     const matches = this.current.match(event);
-    if (triggerSet >= this.version) return matches;
-    return [...matches, ...this.replaced.match(event)].filter((span) => covers(span, triggerSet));
+    if (triggerSet >= this.version && !logged.actor.privateTo) return matches;
+    return [...matches, ...this.replaced.match(event)].filter(
+      (span) => covers(span, triggerSet) && reaches(logged, span.trigger.userId),
+    );
   }
 
   /** Every state that a schedule has been in, oldest first. */

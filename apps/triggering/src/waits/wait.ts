@@ -4,6 +4,7 @@ import {
   type Json,
   type JsonObject,
   type LoggedEvent,
+  reaches,
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import {
@@ -26,6 +27,8 @@ export interface Wait extends EventWait {
   retries: number;
   /** The event that started the run, which cannot also be the one that it waits for. */
   startedBy?: string;
+  /** The user of a personal run. */
+  privateTo?: string;
 }
 
 /**
@@ -89,7 +92,7 @@ export function compileWait(wait: Wait): (event: LoggedEvent) => boolean {
   const until = wait.until ? Date.parse(wait.until) : Infinity;
   return (event) => {
     const time = Date.parse(event.time);
-    if (eventId(event) === wait.startedBy) return false;
+    if (eventId(event) === wait.startedBy || !reaches(event, wait.privateTo)) return false;
     return time >= since && time <= until && (!passes || passes(recordOf(event)));
   };
 }

@@ -31,6 +31,7 @@ export class WaitsController {
       step: step.key,
       retries,
       startedBy: step.eventId,
+      privateTo: action.actor.privateTo,
     });
     return null;
   }

@@ -4,12 +4,13 @@ import {
   type Page,
   type PageRequest,
   Refusal,
+  type Visibility,
 } from '@playbus/contracts';
 import type { DataSource } from 'typeorm';
 import { readCursor, toPage } from '../database/paging';
 import { type EventRow, PUBLIC_COLUMNS, toEventView, toLoggedEvent } from './event-row';
 
-export interface EventFilter extends InWorkspace {
+export interface EventFilter extends InWorkspace, Visibility {
   /** A PostgreSQL regular expression for the type. */
   typeRegex?: string;
   subjectId?: string;
@@ -22,10 +23,12 @@ export interface EventFilter extends InWorkspace {
 // The statement is planned with its values, so a condition that is not asked for costs nothing.
 export const MATCHING = `FROM log.events WHERE workspace_id = $1 AND data IS NOT NULL
   AND ($2::text IS NULL OR type ~ $2) AND ($3::text IS NULL OR subject_id = $3)
-  AND ($4::timestamptz IS NULL OR time >= $4) AND ($5::timestamptz IS NULL OR time < $5)`;
+  AND ($4::timestamptz IS NULL OR time >= $4) AND ($5::timestamptz IS NULL OR time < $5)
+  AND ($6::text IS NULL OR coalesce(actor->>'privateTo', $6) = $6)`;
 
 export function matchingValues(filter: EventFilter): unknown[] {
-  return [filter.workspaceId, filter.typeRegex, filter.subjectId, filter.since, filter.until];
+  const { workspaceId, typeRegex, subjectId, since, until, visibleTo } = filter;
+  return [workspaceId, typeRegex, subjectId, since, until, visibleTo];
 }
 
 /** The events that users may see, newest first. */
@@ -39,15 +42,15 @@ export async function listEvents(
   const values = matchingValues({ ...filter, typeRegex: undefined });
   const counts = await database.query<{ type: string; events: number }[]>(
     `SELECT * FROM (SELECT type, count(*) AS events ${MATCHING} GROUP BY type OFFSET 0) AS counts
-     WHERE $6::text IS NULL OR type ~ $6`,
+     WHERE $7::text IS NULL OR type ~ $7`,
     [...values, filter.typeRegex],
   );
   const total = counts.reduce((sum, { events }) => sum + events, 0);
   const types = filter.typeRegex && counts.map(({ type }) => type);
   const rows = await database.query<EventRow[]>(
-    `SELECT ${PUBLIC_COLUMNS} ${MATCHING} AND ($9::text[] IS NULL OR type = ANY($9))
-     AND ($6::timestamptz IS NULL OR (time, position) < ($6, $7))
-     ORDER BY time DESC, position DESC LIMIT $8`,
+    `SELECT ${PUBLIC_COLUMNS} ${MATCHING} AND ($10::text[] IS NULL OR type = ANY($10))
+     AND ($7::timestamptz IS NULL OR (time, position) < ($7, $8))
+     ORDER BY time DESC, position DESC LIMIT $9`,
     [...values, after?.time, after?.id, total > 0 ? limit + 1 : 0, types],
   );
   return toPage(

@@ -34,7 +34,7 @@ export class LogTail {
   async before(filter: EventFilter, last?: number): Promise<number> {
     const [{ first }] = await this.database.query<[{ first: number | null }]>(
       `SELECT min(position) AS first FROM (
-         SELECT position ${MATCHING} ORDER BY time DESC, position DESC LIMIT $6
+         SELECT position ${MATCHING} ORDER BY time DESC, position DESC LIMIT $7
        ) AS matching`,
       [...matchingValues(filter), last],
     );
@@ -53,7 +53,7 @@ export class LogTail {
          SELECT *, count(*) OVER () AS found,
            sum(pg_column_size(data)) OVER (ORDER BY position) - pg_column_size(data) AS earlier
          FROM (
-           SELECT ${PUBLIC_COLUMNS} ${MATCHING} AND position > $6 AND position <= $7
+           SELECT ${PUBLIC_COLUMNS} ${MATCHING} AND position > $7 AND position <= $8
            ORDER BY position LIMIT ${PAGE_EVENTS}
          ) AS page
        ) AS weighed WHERE earlier < ${PAGE_BYTES} ORDER BY position`,

@@ -15,7 +15,7 @@ export async function* scanEvents(
     const last = rows.at(-1);
     rows = await database.query<EventRow[]>(
       `SELECT ${PUBLIC_COLUMNS} ${MATCHING}
-       AND ($6::timestamptz IS NULL OR (time, position) > ($6, $7))
+       AND ($7::timestamptz IS NULL OR (time, position) > ($7, $8))
        ORDER BY time, position LIMIT ${PAGE}`,
       [...matchingValues(filter), last?.time, last?.position],
     );
