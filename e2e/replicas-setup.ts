@@ -2,11 +2,22 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { launch, type Launched } from '@playbus/local-servers';
 import pg from 'pg';
-import { eventually, startPlaybus, startServers } from './harness';
+import { eventually, type Playbus, startPlaybus, startServers } from './harness';
 import { builtBin, isolatedEnvironment } from './harness/command';
 
+export interface Cluster {
+  playbus: Playbus;
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests reach into any row
+  sql(text: string, ...values: unknown[]): Promise<any[]>;
+  addReplica(service: string): Promise<Launched>;
+  kill(replica: Launched): Promise<void>;
+  /** Leaves only `playbus up`, with nothing in memory. */
+  restart(): Promise<void>;
+  stop(): Promise<void>;
+}
+
 /** `playbus up` on servers that the test can reach, with further replicas on demand. */
-export async function startWithReplicas() {
+export async function startWithReplicas(): Promise<Cluster> {
   const servers = await startServers();
   const env = {
     PLAYBUS_DATABASE_URL: servers.databaseUrl,
@@ -17,15 +28,16 @@ export async function startWithReplicas() {
   const playbus = await startPlaybus({ env });
   const database = new pg.Pool({ connectionString: servers.databaseUrl });
   const replicas: Launched[] = [];
-  const kill = async (replica: Launched) => {
+  const kill = async (replica: Launched): Promise<void> => {
     if (replica.isRunning()) process.kill(replica.pid, 'SIGKILL');
     await replica.exited;
   };
   return {
     playbus,
     kill,
-    sql: async (text: string, ...values: unknown[]) => (await database.query(text, values)).rows,
-    addReplica: async (service: string) => {
+    sql: async (text, ...values): ReturnType<Cluster['sql']> =>
+      (await database.query(text, values)).rows,
+    addReplica: async (service): Promise<Launched> => {
       const replica = await launch({
         program: process.execPath,
         args: [await builtBin(), 'serve', service, '--port', '0', '--json'],
@@ -37,16 +49,13 @@ export async function startWithReplicas() {
       await eventually(() => replica.output().includes('{"status":'));
       return replica;
     },
-    /** Leaves only `playbus up`, with nothing in memory. */
-    restart: async () => {
+    restart: async (): Promise<void> => {
       await Promise.all(replicas.map(kill));
       await playbus.restart();
     },
-    stop: async () => {
+    stop: async (): Promise<void> => {
       await Promise.all([...replicas.map(kill), database.end(), playbus.stop()]);
       await servers.stop();
     },
   };
 }
-
-export type Cluster = Awaited<ReturnType<typeof startWithReplicas>>;

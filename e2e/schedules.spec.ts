@@ -102,7 +102,8 @@ describe('a tick', () => {
 describe('after an outage', () => {
   it('runs the latest tick, and records the others in one skipped run', async () => {
     const id = await schedule();
-    for (const _twice of [1, 2]) {
+    // The second round is a replica that takes over from one that died before it reset the timer.
+    for (let round = 1; round <= 2; round++) {
       await rewind(id, 400);
       expect(await runsOf(id)).toMatchObject([
         {

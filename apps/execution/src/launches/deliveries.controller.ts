@@ -17,6 +17,7 @@ import { RunDriver } from '../driver/run-driver';
 import { Runnables } from '../driver/runnables';
 import { RunQueries } from '../runs/run-queries';
 import { CUT_SHORT, PARENT_CANCELLED, runIdOf, type RunRef } from '../runs/run-record';
+import { StageGates } from '../sessions/stage-gates';
 import { ProposedLaunches } from './proposed-launches';
 import { RunRetries } from '../runs/run-retries';
 import { type Launch, RunStarter } from './run-starter';
@@ -34,6 +35,7 @@ export class DeliveriesController {
     private readonly retries: RunRetries,
     private readonly approvals: Approvals,
     private readonly proposed: ProposedLaunches,
+    private readonly gates: StageGates,
     private readonly bus: Bus,
   ) {}
 
@@ -54,7 +56,7 @@ export class DeliveriesController {
     actor: { agentId },
     detail,
   }: LoggedEvent<RunRequest>): Promise<unknown> {
-    if (detail.retry) return this.retries.takeTurn(workspaceId, detail.retry);
+    if (detail.retry) return this.retries.takeTurn(workspaceId, detail.retry, detail.queue);
     const { runId, target, chain, eventId, payload, stoppedBy, userId } = detail;
     const subjectId = (payload.subjectId as string | null) ?? undefined;
     const launch: Launch = {
@@ -107,6 +109,7 @@ export class DeliveriesController {
       await this.driver.send({ workspaceId, id: runId }, { type: 'signal', step, value });
     }
     if (detail.decided) await this.approvals.act(workspaceId, detail.decided);
+    await this.gates.follow(event);
     if (type === RUN_FINISHED)
       await this.tieUp({ workspaceId, id: runIdOf(event) }, data?.status as RunStatus);
   }

@@ -11,7 +11,7 @@ import { type Appended, EventLog } from '@playbus/event-store';
 import type { RunProgress } from '@playbus/flow';
 import { RUN_ADVANCED, type RunDetail, type RunRef, runStream } from './run-record';
 
-type Queued = RunDetail & { retry: QueuedRetry; queue: string; failed: RunProgress };
+type Queued = RunDetail & { retry: QueuedRetry; failed: RunProgress };
 
 /**
  * A retry of a run under a concurrency limit waits its turn, like a new run. Meanwhile the run shows
@@ -24,14 +24,13 @@ export class QueuedRetries {
   enqueue(
     { workspaceId, actor, key }: Pick<Action<never>, 'workspaceId' | 'actor' | 'key'>,
     { id, version }: RunRef & { version: number },
-    { queue, failed }: Pick<Queued, 'queue' | 'failed'>,
+    failed: RunProgress,
   ): Promise<Appended> {
     const message = "Its retry waits for a place under its trigger's concurrency limit.";
     const detail: Queued = {
       events: [],
       progress: { ...failed, status: 'waiting', message, error: undefined },
       retry: { runId: id, ticket: key, actor },
-      queue,
       failed,
     };
     const event = { stream: runStream(id), version: version + 1, type: RETRY_QUEUED, detail };
@@ -61,16 +60,18 @@ export class QueuedRetries {
     const { version, actor, detail } = last as LoggedEvent<Queued>;
     if (ticket && ticket !== detail.retry.ticket) return false;
     const back: RunDetail = { events: [], progress: { ...detail.failed, message } };
-    const left: RunLeft = { runId: detail.retry.ticket, queue: detail.queue };
-    const appended = await this.log.append({
+    const events = [{ stream, version: version + 1, type: RUN_ADVANCED, detail: back }];
+    return (await this.log.append({ workspaceId, actor, actionKey, events })) === 'committed';
+  }
+
+  /** Gives back a turn that is not used. Said any earlier, it could overtake the request for it. */
+  async forgo(workspaceId: string, { ticket, actor }: QueuedRetry, queue?: string): Promise<void> {
+    const detail: RunLeft = { runId: ticket, queue };
+    const event = { stream: `ticket:${ticket}`, version: 1, type: RUN_LEFT, detail };
+    await this.log.append({
       workspaceId,
       actor,
-      actionKey,
-      events: [
-        { stream, version: version + 1, type: RUN_ADVANCED, detail: back },
-        { stream, version: version + 2, type: RUN_LEFT, detail: left, deliverTo: ['triggering'] },
-      ],
+      events: [{ ...event, deliverTo: ['triggering'] }],
     });
-    return appended === 'committed';
   }
 }

@@ -44,13 +44,15 @@ export class RunRetries {
   }
 
   /** Carries out a retry whose turn has come, unless it has been withdrawn or carried out. */
-  async takeTurn(workspaceId: string, { runId: id, ticket, actor }: QueuedRetry): Promise<void> {
+  async takeTurn(workspaceId: string, retry: QueuedRetry, queue?: string): Promise<void> {
+    const { runId: id, ticket, actor } = retry;
     const key = derivedId('turn', ticket);
     const refusal = await this.attempt({ workspaceId, actor, key }, id, ticket);
-    if (refusal)
-      await this.queued.withdraw({ workspaceId, id }, `It was not retried. ${refusal.message}`, {
-        ticket,
-      });
+    if (!refusal) return;
+    const message = `It was not retried. ${refusal.message}`;
+    await this.queued.withdraw({ workspaceId, id }, message, { ticket });
+    if (!(await this.log.madeBy(workspaceId, key)))
+      await this.queued.forgo(workspaceId, retry, queue);
   }
 
   private async attempt(
@@ -112,13 +114,13 @@ export class RunRetries {
       machine: new FlowMachine(flow, retried.state),
       version: history.version,
     };
-    const { queue } = before;
     const appended =
-      queue && !ticket
-        ? await this.queued.enqueue({ workspaceId, actor, key }, run, {
-            queue,
-            failed: (await this.loader.restore(run, history)).machine.progress(),
-          })
+      before.queue && !ticket
+        ? await this.queued.enqueue(
+            { workspaceId, actor, key },
+            run,
+            (await this.loader.restore(run, history)).machine.progress(),
+          )
         : await this.driver.open(run, retried, key);
     return appended === 'conflict'
       ? notRetryable('Someone else has just retried this run.')
