@@ -94,7 +94,7 @@ describe('statuses', () => {
 describe('refusals', () => {
   it.each<[object, string, string]>([
     [{ status: 'active', flowDefinition: BROKEN }, 'unknown_step', 'nowhere'],
-    [{ status: 'active', triggerType: 'cron', triggerConfig: null }, 'unsupported', 'schedules'],
+    [{ status: 'active', triggerType: 'cron', triggerConfig: null }, 'missing_field', 'expression'],
     [{ descripton: 'x' }, 'unknown_field', 'descripton'],
     [{ kind: 'playbook' }, 'unknown_field', 'kind'],
     [{ name: null }, 'missing_field', 'name'],

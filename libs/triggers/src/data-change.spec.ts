@@ -101,6 +101,11 @@ it('refuses what cannot be known before a run starts', () => {
   expect(checkWhere("changed('kg') AND old.kg < most")).toEqual([]);
 });
 
+it('warns of text without quotes', () => {
+  expect(checkWhere('kg > 1 AND state != stuck')).toMatchObject([{ severity: 'warning' }]);
+  expect(checkWhere('state = new.stuck')).toEqual([]);
+});
+
 it('finds through the index just what the condition accepts', () => {
   const value = fc.constantFrom<JsonObject[string]>(1, '1', 'a', true, null, ['a'], [1, 'b'], []);
   const state = fc.record({ x: value, y: value }, { requiredKeys: [] });

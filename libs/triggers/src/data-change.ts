@@ -79,12 +79,24 @@ export function changeTest({ on, where }: ChangeTrigger): ChangeTest | undefined
 export function checkWhere(condition: string): Problem[] {
   const tree = parseExpression(condition);
   if (tree instanceof ParseProblem) return [tree.toProblem()];
-  return references(tree)
+  const unknowable = references(tree)
     .filter(({ role, path }) => role === 'value' || (path[0] === 'trigger' && path.length > 1))
-    .map(({ path }) => ({
+    .map(({ path }): Problem => ({
       severity: 'error',
       code: 'bad_filter',
       message: `where cannot read "${spellPath(path)}": no run has started yet.`,
       hint: "Name the record's fields and write the values themselves, as in stage = 'won'.",
     }));
+  return [...unknowable, ...unquotedWords(tree)];
+}
+
+/** `state = stuck` compares two fields, which is seldom what was meant. */
+function unquotedWords(node: Expression): Problem[] {
+  if (node.kind !== 'compare' || node.operator !== '=')
+    return children(node).flatMap(unquotedWords);
+  if (node.right.kind !== 'path' || node.right.path.length > 1) return [];
+  const [word] = node.right.path;
+  const message = `"${word}" has no quotes, so it is a field of the record.`;
+  const hint = `For the text, write '${word}'. For the field, "new.${word}" says so.`;
+  return [{ severity: 'warning', code: 'doubtful_filter', message, hint }];
 }

@@ -19,10 +19,12 @@ import {
   unknownEntityKind,
   unknownSecret,
   unknownTarget,
+  unknownWebhookSource,
 } from '@playbus/flow';
 import { Settings } from '@playbus/service';
 import { SecretValues } from '../secrets/secret-values';
 import { DefinitionStore } from '../store/definition-store';
+import { WebhookSources } from '../webhook-sources/webhook-sources';
 
 /** A definition as a save would leave it. */
 export interface Pending {
@@ -40,6 +42,7 @@ export class WorkspaceCheck {
   private readonly storedNames: Partial<Record<DefinitionKind, string[]>> = {};
   private entityKinds?: Promise<string[]>;
   private secretNames?: Promise<string[]>;
+  private sourceNames?: Promise<{ id: string; name: string }[]>;
 
   constructor(
     private readonly workspaceId: string,
@@ -96,7 +99,10 @@ export class WorkspaceCheck {
       this.secretNames ??= tools.secrets.names(workspaceId);
       return unknownSecret(reference, await this.secretNames);
     }
-    if (kind === 'webhookSource') return undefined;
+    if (kind === 'webhookSource') {
+      this.sourceNames ??= tools.sources.names(workspaceId);
+      return unknownWebhookSource(reference, await this.sourceNames);
+    }
     const pending = this.pendingOf(kind);
     const stored = await tools.store.find({ workspaceId, kind, reference: name });
     const found =
@@ -120,6 +126,7 @@ export class WorkspaceChecks {
   constructor(
     readonly store: DefinitionStore,
     readonly secrets: SecretValues,
+    readonly sources: WebhookSources,
     readonly bus: Bus,
     readonly settings: Settings,
   ) {}

@@ -27,7 +27,7 @@ export function validateFiles(files: SourceFile[], limits: Limits): FileProblem[
     const unresolved = references
       .filter((it) => it.kind !== 'entityKind' && !defined.has(`${it.kind} ${nameKey(it.name)}`))
       .map(({ kind: named, name, path }) => {
-        const message = `These files have no ${named} "${name}", so the workspace must have it.`;
+        const message = `These files have no ${named.replace('webhookSource', 'webhook source')} "${name}", so the workspace must have it.`;
         return { ...warning('unresolved_name', [], message), path };
       });
     return [...problems, ...unresolved].map(locate);
