@@ -194,3 +194,10 @@ it('resumes a wait once after a crash, on the version that it started on', async
   expect((await ok(api.get(`/runs/${long}`))).status).toBe('waiting');
   expect(paths()).toEqual(['woke']);
 });
+
+it('still reads and cancels a run whose version a lowered limit refuses', async () => {
+  const id = await start([{ wait: '30d' }, call('one'), call('two')]);
+  await playbus.restart({ env: { PLAYBUS_MAX_FLOW_NODES: '2' } });
+  expect(await ok(api.get(`/runs/${id}`))).toMatchObject({ status: 'waiting', steps: [] });
+  expect(await ok(api.post(`/runs/${id}/cancel`))).toMatchObject({ status: 'cancelled' });
+});

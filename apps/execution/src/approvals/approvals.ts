@@ -4,7 +4,10 @@ import { derivedId } from '@playbus/event-store';
 import { FlowMachine } from '../driver/machine';
 import { RunDriver } from '../driver/run-driver';
 import { RunLoader } from '../driver/run-loader';
+import { sessionIdOf } from '../launches/run-starter';
 import type { RunHeader } from '../runs/run-record';
+import { StageGates } from '../sessions/stage-gates';
+import { GATE_STEP } from '../sessions/work-events';
 
 /** Carries out what people have decided about proposals. */
 @Injectable()
@@ -12,13 +15,16 @@ export class Approvals {
   constructor(
     private readonly driver: RunDriver,
     private readonly loader: RunLoader,
+    private readonly gates: StageGates,
   ) {}
 
   async act(
     workspaceId: string,
     { waiting, errand, ...decision }: ProposalDecided['decided'],
   ): Promise<void> {
-    if (waiting) {
+    if (waiting?.step === GATE_STEP) {
+      await this.gates.settle({ workspaceId, id: sessionIdOf(waiting.runId) }, decision);
+    } else if (waiting) {
       await this.driver.send(
         { workspaceId, id: waiting.runId },
         { type: 'decision', step: waiting.step, ...decision },
@@ -44,7 +50,7 @@ export class Approvals {
       start: { trigger: {} },
       errand,
     };
-    const machine = FlowMachine.starting(await this.loader.flowOf(workspaceId, header), header);
+    const machine = FlowMachine.starting(this.loader.flowOfErrand(errand), header);
     await this.driver.open(
       { workspaceId, id, header, machine, version: 0 },
       machine.advance({ type: 'start' }),

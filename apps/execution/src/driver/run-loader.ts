@@ -1,11 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { type JsonObject, type LoggedEvent, Refusal } from '@playbus/contracts';
+import { type Intent, type JsonObject, type LoggedEvent, Refusal } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { errandFlow, type Flow } from '@playbus/flow';
+import { errandFlow, type Flow, type RunProgress } from '@playbus/flow';
 import { Settings } from '@playbus/service';
-import { type RunDetail, type RunHeader, type RunRef, runStream } from '../runs/run-record';
+import {
+  RUN_SWAYED,
+  type RunDetail,
+  type RunHeader,
+  type RunRef,
+  runStream,
+  withAgent,
+} from '../runs/run-record';
 import { FlowlessMachine, FlowMachine, type Machine } from './machine';
 import { Runnables } from './runnables';
+import { StrandedMachine } from './stranded-machine';
 
 /** A run in memory, as of one version of its stream. */
 export interface LoadedRun extends RunRef {
@@ -18,6 +26,7 @@ export interface RunHistory {
   header: RunHeader;
   /** The interpreter's, in order. */
   events: unknown[];
+  progress: RunProgress;
   version: number;
 }
 
@@ -34,18 +43,22 @@ export class RunLoader {
     const logged = await this.read(run, 0);
     const header = logged.findLast(({ detail }) => detail?.header)?.detail?.header;
     const events = logged.flatMap(({ detail }) => detail?.events ?? []);
-    return header && { header, events, version: logged.length };
+    const progress = logged.findLast(({ detail }) => detail?.progress)?.detail?.progress;
+    return header && progress && { header, events, progress, version: logged.length };
   }
 
   async restore(
     { workspaceId, id }: RunRef,
-    { header, events, version }: RunHistory,
+    { header, events, progress, version }: RunHistory,
   ): Promise<LoadedRun> {
-    const machine = header.flowless
-      ? new FlowlessMachine(header.flowless, header)
-      : FlowMachine.starting(await this.flowOf(workspaceId, header), header);
+    const run = { workspaceId, id, header, version };
+    const flow = header.flowless ?? (await this.flowOf(workspaceId, header));
+    if (flow instanceof Refusal)
+      return { ...run, machine: new StrandedMachine(progress, flow.message) };
+    const machine =
+      'root' in flow ? FlowMachine.starting(flow, header) : new FlowlessMachine(flow, header);
     for (const event of events) machine.fold(event);
-    return { workspaceId, id, header, machine, version };
+    return { ...run, machine };
   }
 
   async load(run: RunRef): Promise<LoadedRun | undefined> {
@@ -56,21 +69,25 @@ export class RunLoader {
   /** Folds in what other replicas have logged since. */
   async catchUp(run: LoadedRun): Promise<LoadedRun | undefined> {
     const missed = await this.read(run, run.version);
-    if (missed.some(({ detail }) => detail?.header)) return this.load(run);
+    if (missed.some(({ type, detail }) => detail?.header || type === RUN_SWAYED))
+      return this.load(run);
     for (const { detail } of missed)
       for (const event of detail?.events ?? []) run.machine.fold(event);
     run.version += missed.length;
     return run;
   }
 
-  async flowOf(workspaceId: string, { target, errand }: RunHeader): Promise<Flow> {
-    if (errand) {
-      const { verb: name, owner, risk, args } = errand;
-      return errandFlow({ name, owner, risk }, args as JsonObject, this.settings.limits);
-    }
+  async flowOf(workspaceId: string, { target, errand }: RunHeader): Promise<Flow | Refusal> {
+    if (errand) return this.flowOfErrand(errand);
     const runnable = await this.runnables.load(workspaceId, target);
     if (!(runnable instanceof Refusal) && runnable.flow) return runnable.flow;
-    throw new Error(`Version ${target.version} of "${target.name}" no longer compiles to a flow.`);
+    const cause = runnable instanceof Refusal ? runnable.message : 'It has no steps.';
+    const message = `Version ${target.version} of "${target.name}" no longer compiles. ${cause}`;
+    return new Refusal('conflict', 'version_does_not_compile', message);
+  }
+
+  flowOfErrand({ verb: name, owner, risk, args }: Intent): Flow {
+    return errandFlow({ name, owner, risk }, args as JsonObject, this.settings.limits);
   }
 
   private read(

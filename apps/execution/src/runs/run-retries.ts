@@ -100,8 +100,10 @@ export class RunRetries {
       ticket,
       retries: (before.retries ?? 0) + 1,
     };
+    const flowBefore = await this.loader.flowOf(workspaceId, before);
+    if (flowBefore instanceof Refusal) return flowBefore;
     const from = {
-      flow: await this.loader.flowOf(workspaceId, before),
+      flow: flowBefore,
       start: header.start,
       events: history.events as RunEvent[],
     };

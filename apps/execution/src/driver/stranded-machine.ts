@@ -1,0 +1,50 @@
+import type { Json, JsonObject, RunStep } from '@playbus/contracts';
+import type { RunEvent, RunInput, RunProgress } from '@playbus/flow';
+import { isFinished } from '../runs/run-record';
+import type { Advance, Machine } from './machine';
+
+/**
+ * A run whose version no longer compiles, as when a limit has been lowered. It can be read and
+ * cancelled. Any other input throws, and so comes again until the cause is mended.
+ */
+export class StrandedMachine implements Machine {
+  constructor(
+    private standing: RunProgress,
+    private readonly reason: string,
+  ) {}
+
+  advance(input: RunInput): Advance {
+    if (isFinished(this.standing.status)) return { events: [], effects: [] };
+    if (input.type !== 'cancel') throw new Error(this.reason);
+    const ended: RunEvent = {
+      type: 'ended',
+      at: Date.now(),
+      status: 'cancelled',
+      message: input.message,
+    };
+    this.fold(ended);
+    return { events: [ended], effects: [] };
+  }
+
+  fold(event: unknown): void {
+    const known = event as RunEvent;
+    if (known.type !== 'ended') return;
+    this.standing = { ...this.standing, status: known.status, message: known.message };
+  }
+
+  progress(): RunProgress {
+    return this.standing;
+  }
+
+  variables(): JsonObject {
+    return {};
+  }
+
+  lastOutput(): Json {
+    return null;
+  }
+
+  steps(): RunStep[] {
+    return [];
+  }
+}
