@@ -1,5 +1,6 @@
-// Usage: node tools/build.mjs [folder]. Builds the `playbus` bin, into dist/ by default.
+// Usage: node tools/build.mjs [folder]. Builds the `playbus` bin and client, into dist/ by default.
 // The result needs no node_modules: loading one file is several times quicker than loading thousands.
+import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { transformFile } from '@swc/core';
@@ -58,6 +59,11 @@ const playbus = {
       path: './services.js',
       external: true,
     }));
+    // So are the model's packages, which an installation without a model never needs.
+    bundler.onResolve({ filter: /^\.\/model-providers$/ }, () => ({
+      path: './model.js',
+      external: true,
+    }));
     bundler.onLoad({ filter: /swagger-ui-dist.absolute-path\.js$/ }, () => ({
       contents: `module.exports = () => require('node:path').join(__dirname, 'swagger-ui');`,
     }));
@@ -96,12 +102,21 @@ function emit(name, contents) {
   renameSync(draft, path);
 }
 
+// In a process of its own, since TypeScript would block this one.
+spawn(process.execPath, [join(root, 'tools/build-client.mjs'), join(outdir, 'client')], {
+  stdio: 'inherit',
+}).on('exit', (code) => {
+  if (code !== 0) process.exitCode = 1;
+});
+
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const { outputFiles, metafile } = await build({
   absWorkingDir: root,
   entryPoints: {
     services: 'apps/cli/src/launcher/hosted-services.ts',
     playbus: 'apps/cli/src/main.ts',
+    documents: 'apps/execution/src/answers/document-process.ts',
+    model: 'libs/model/src/model-providers.ts',
   },
   outdir,
   bundle: true,

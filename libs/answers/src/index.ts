@@ -1,5 +1,5 @@
 export type { Declaration, Field, Moment, Reading } from './declaration';
-export { labelKey } from './documents/labels';
-export { readDocument } from './documents/read-document';
+export { findMentions, labelKey, type Mentions } from './documents/labels';
+export { fillDocument } from './documents/read-document';
 export { patternProblem } from './pattern';
 export { readAnswer, readValue } from './read-answer';

@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '@playbus/contracts';
 import type { Declaration, Moment, Reading } from './declaration';
-import { readDocument, readTypedDocument } from './documents/read-document';
+import { findMentions } from './documents/labels';
+import { fillDocument, readTypedDocument } from './documents/read-document';
 import { readField } from './read-field';
 
 /** Reads what a person typed. A problem never tells anything of a secure variable's text. */
@@ -19,6 +20,6 @@ export function readValue(declaration: Declaration, given: Json, moment: Moment)
   const { type } = declaration;
   if (type !== 'document') return readField({ ...declaration, type }, given, moment);
   return typeof given === 'string' || isJsonObject(given)
-    ? readDocument(declaration, given, moment)
+    ? fillDocument(declaration, findMentions(declaration.fields ?? {}, given), moment)
     : { problem: "Give an object with the document's fields." };
 }

@@ -1,4 +1,5 @@
 import { DEFAULT_LIMITS, type Limits } from '@playbus/contracts';
+import { type ModelSettings, readModelSettings } from '@playbus/model';
 import { readSendingSettings, type SendingSettings } from './sending-settings';
 
 const SECRET_KEY = /^[0-9a-f]{64}$/i;
@@ -21,6 +22,8 @@ export abstract class Settings {
   abstract readonly limits: Limits;
   /** Only notifications needs them. */
   abstract readonly sending: SendingSettings;
+  /** Absent when no model is configured. */
+  abstract readonly model?: ModelSettings;
 }
 
 type Environment = Record<string, string | undefined>;
@@ -72,5 +75,6 @@ export function readSettings(environment: Environment): Settings {
       optional('PLAYBUS_LOG_LEVEL', (level) => LOG_LEVELS.includes(level), levels) ?? 'info',
     limits: Object.fromEntries(Object.entries(DEFAULT_LIMITS).map(limit)) as Limits,
     sending: readSendingSettings(optional),
+    model: readModelSettings(optional),
   };
 }

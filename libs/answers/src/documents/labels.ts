@@ -5,6 +5,7 @@ import type { Field } from '../declaration';
 export type Mentions = Map<string, Json[]>;
 
 const MAX_LABEL = 500;
+const LABEL = /^\s*([^:：\s][^:：\t]*)(?:\s*[:：]|\t)/;
 /** Different values for one field. Two already make it doubtful. */
 const MAX_MENTIONS = 5;
 
@@ -25,18 +26,35 @@ function asObject(text: string): JsonObject | undefined {
   }
 }
 
-function* labelledLines(text: string): Generator<[string, string]> {
-  for (const [line] of text.matchAll(/[^\r\n\u2028\f]+/g)) {
-    // A tab parts the cells of a table's row.
-    const [start, label] = /^\s*([^:：\t\s][^:：\t]*)[:：\t]/.exec(line.slice(0, MAX_LABEL)) ?? [];
-    if (start && label)
-      yield [
-        label,
-        line
-          .slice(start.length)
-          .replace(/^\*\* /, '')
-          .trim(),
-      ];
+/** Where a line with two fields on it, as PDFs often have, starts its next known label. */
+function nextLabel(value: string, isKnown: (label: string) => boolean): number | undefined {
+  for (const { index } of value.slice(0, MAX_LABEL).matchAll(/(?<=\s)[\p{L}\p{N}]/gu)) {
+    const [, label] = /^([^:：]{1,60})[:：]/.exec(value.slice(index, index + 61)) ?? [];
+    if (label && isKnown(label)) return index;
+  }
+  return undefined;
+}
+
+function* labelledLines(
+  text: string,
+  isKnown: (label: string) => boolean,
+): Generator<[string, string]> {
+  for (let [rest] of text.matchAll(/[^\r\n\u2028\f]+/g)) {
+    while (rest) {
+      // A tab parts the cells of a table's row.
+      const [start, label] = LABEL.exec(rest.slice(0, MAX_LABEL)) ?? [];
+      if (!start || !label || !isKnown(label)) break;
+      const after = rest.slice(start.length);
+      const end = nextLabel(after, isKnown) ?? after.length;
+      const value = after
+        .slice(0, end)
+        .replace(/^\*\* /, '')
+        .trim();
+      rest = after.slice(end);
+      // Two labels side by side are a table's heading.
+      if (!start.endsWith('\t') || !isKnown(value))
+        yield [label, rest ? value.replace(/ ?[,;|]$/, '') : value];
+    }
   }
 }
 
@@ -49,7 +67,9 @@ export function findMentions(fields: Record<string, Field>, source: string | Jso
   );
   const object = typeof source === 'string' ? asObject(source.trim()) : source;
   const mentions: Mentions = new Map();
-  for (const [label, value] of object ? Object.entries(object) : labelledLines(String(source))) {
+  const isKnown = (label: string): boolean => names.has(labelKey(label));
+  const pairs = object ? Object.entries(object) : labelledLines(String(source), isKnown);
+  for (const [label, value] of pairs) {
     const name = names.get(labelKey(label));
     if (name === undefined || value === null || value === '') continue;
     const values = mentions.get(name) ?? [];

@@ -15,11 +15,10 @@ function settle(field: Field, values: Json[], moment: Moment): Reading | undefin
  * Adds what is mentioned to the fields in `partial`. An optional field that is not mentioned is
  * null. One that is mentioned but cannot be read is asked for, as a required one is.
  */
-function fill(
+export function fillDocument(
   { fields = {}, secure }: Declaration,
   mentions: Mentions,
-  moment: Moment,
-  partial?: JsonObject,
+  { partial, ...moment }: Moment & { partial?: JsonObject },
 ): Reading {
   const known: [string, Json][] = [];
   const open: { label: string; reason: string }[] = [];
@@ -41,15 +40,6 @@ function fill(
   };
 }
 
-/** Reads an object, its JSON, or `Label: value` lines into a document's fields. */
-export function readDocument(
-  declaration: Declaration,
-  source: string | JsonObject,
-  { partial, ...moment }: Moment & { partial?: JsonObject },
-): Reading {
-  return fill(declaration, findMentions(declaration.fields ?? {}, source), moment, partial);
-}
-
 /** Typed text with no label answers the field that was asked for last. */
 export function readTypedDocument(
   declaration: Declaration,
@@ -60,5 +50,5 @@ export function readTypedDocument(
   const mentions = findMentions(fields, text);
   const asked = partial && Object.keys(fields).find((name) => !Object.hasOwn(partial, name));
   if (mentions.size === 0 && asked && text.trim()) mentions.set(asked, [text.trim()]);
-  return fill(declaration, mentions, moment, partial);
+  return fillDocument(declaration, mentions, { ...moment, partial });
 }

@@ -1,0 +1,2 @@
+export { Model, ModelFailure } from './model';
+export { type ModelSettings, readModelSettings } from './model-settings';
