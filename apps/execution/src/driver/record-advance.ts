@@ -9,7 +9,7 @@ import {
 } from '@playbus/contracts';
 import type { ChildEnd, RunProgress } from '@playbus/flow';
 import {
-  CUT_SHORT,
+  hasLooseEnds,
   isFinished,
   privateTo,
   RUN_ADVANCED,
@@ -81,7 +81,7 @@ function finish(run: LoadedRun, events: unknown[], progress: RunProgress): Unpla
         }
       : undefined;
   // The outbox sees to it that a parent hears, that loose ends are tied up, and that an owner is told.
-  const deliverTo: Consumer[] = signal || CUT_SHORT.includes(status) ? ['execution'] : [];
+  const deliverTo: Consumer[] = signal || hasLooseEnds(progress) ? ['execution'] : [];
   if (failure) deliverTo.push('notifications');
   const finished: Unplaced = {
     type: RUN_FINISHED,

@@ -114,7 +114,8 @@ export class RunDriver implements OnModuleDestroy {
           attempt: effect.attempt,
           outcome,
         };
-        await this.patience.despiteOutages(() => seat.send({ input }));
+        const taken = await this.patience.despiteOutages(() => seat.send({ input }));
+        if (!taken && outcome.status === 'proposed') await this.performer.withdrawLate(run);
       });
     } catch (error) {
       // The lease runs out, and the attempt is made again until the step's attempts are used up.

@@ -8,11 +8,12 @@ import {
   reportOutcome,
   sameJson,
   type Verdict,
+  withdrawProposals,
 } from '@playbus/contracts';
 import type { Effect, Outcome } from '@playbus/flow';
 import { recipientsOf } from '@playbus/policy';
 import { GovernanceClient } from '@playbus/service';
-import type { LoadedRun } from '../driver/run-loader';
+import { type LoadedRun, RunLoader } from '../driver/run-loader';
 import { intentOf } from './intent';
 import { Patience } from './patience';
 import { VerbOwners } from './verb-owners';
@@ -25,6 +26,7 @@ export class EffectPerformer {
     private readonly owners: VerbOwners,
     private readonly bus: Bus,
     private readonly patience: Patience,
+    private readonly loader: RunLoader,
   ) {}
 
   async perform(run: LoadedRun, effect: Effect): Promise<Outcome> {
@@ -67,6 +69,15 @@ export class EffectPerformer {
       );
     }
     return outcome;
+  }
+
+  /** For a proposal that was being filed when its run was cancelled, and so was not found then. */
+  withdrawLate({ workspaceId, id }: LoadedRun): Promise<void> {
+    return this.patience.despiteOutages(async () => {
+      const run = await this.loader.load({ workspaceId, id });
+      if (run?.machine.progress().status !== 'cancelled') return;
+      await this.bus.expect(withdrawProposals, { workspaceId, runId: id, drafts: true });
+    });
   }
 
   private async authorize(intent: Intent): Promise<Verdict> {

@@ -8,15 +8,20 @@ import {
   RUN_REQUESTED,
   type RunRequest,
   type RunSignal,
-  type RunStatus,
   withdrawProposals,
 } from '@playbus/contracts';
-import { bindParams, eventTrigger } from '@playbus/flow';
+import { bindParams, eventTrigger, type RunProgress } from '@playbus/flow';
 import { Approvals } from '../approvals/approvals';
 import { RunDriver } from '../driver/run-driver';
 import { Runnables } from '../driver/runnables';
 import { RunQueries } from '../runs/run-queries';
-import { CUT_SHORT, PARENT_CANCELLED, runIdOf, type RunRef } from '../runs/run-record';
+import {
+  hasLooseEnds,
+  PARENT_CANCELLED,
+  type RunDetail,
+  runIdOf,
+  type RunRef,
+} from '../runs/run-record';
 import { StageGates } from '../sessions/stage-gates';
 import { ProposedLaunches } from './proposed-launches';
 import { RunRetries } from '../runs/run-retries';
@@ -103,7 +108,7 @@ export class DeliveriesController {
   }
 
   private async pass(event: LoggedEvent<Passed>): Promise<void> {
-    const { workspaceId, type, data, detail } = event;
+    const { workspaceId, type, detail } = event;
     if (detail.signal) {
       const { runId, step, value } = detail.signal;
       await this.driver.send({ workspaceId, id: runId }, { type: 'signal', step, value });
@@ -111,12 +116,12 @@ export class DeliveriesController {
     if (detail.decided) await this.approvals.act(workspaceId, detail.decided);
     await this.gates.follow(event);
     if (type === RUN_FINISHED)
-      await this.tieUp({ workspaceId, id: runIdOf(event) }, data?.status as RunStatus);
+      await this.tieUp({ workspaceId, id: runIdOf(event) }, (detail as RunDetail).progress);
   }
 
-  private async tieUp(run: RunRef, status: RunStatus): Promise<void> {
-    if (!CUT_SHORT.includes(status)) return;
-    const cancelled = status === 'cancelled';
+  private async tieUp(run: RunRef, progress: RunProgress): Promise<void> {
+    if (!hasLooseEnds(progress)) return;
+    const cancelled = progress.status === 'cancelled';
     await this.bus.expect(withdrawProposals, {
       workspaceId: run.workspaceId,
       runId: run.id,

@@ -67,8 +67,12 @@ export const RUN_STARTED = 'run.start.completed';
 export const RUN_ADVANCED = 'playbus.run.advanced';
 export const RUN_RETRIED = 'run.retry.completed';
 
-/** A run that ends like this may leave steps that were still waiting. */
-export const CUT_SHORT: RunStatus[] = ['cancelled', 'rejected', 'blocked_by_policy'];
+const CUT_SHORT: RunStatus[] = ['cancelled', 'rejected', 'blocked_by_policy'];
+
+/** Whether a run that has ended may have left steps that were still waiting. */
+export function hasLooseEnds({ status, leftUndecided }: RunProgress): boolean {
+  return leftUndecided ?? CUT_SHORT.includes(status);
+}
 
 export const PARENT_CANCELLED: RunInput = {
   type: 'cancel',

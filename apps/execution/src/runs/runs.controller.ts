@@ -20,6 +20,7 @@ import {
   type RunQuery,
   type RunSummary,
   type Visibility,
+  withdrawProposals,
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import { RunDriver } from '../driver/run-driver';
@@ -80,8 +81,12 @@ export class RunsController {
       const input = { type: 'cancel', message: `Cancelled by ${handle}.` } as const;
       const withdrawn = `Its retry was cancelled by ${handle}.`;
       if (await this.queued.withdraw(run, withdrawn, { actionKey: action.key })) return undefined;
-      if (await this.driver.command(run, input, action.key)) return undefined;
-      return new Refusal('conflict', 'run_has_ended', 'This run has already ended.');
+      if (!(await this.driver.command(run, input, action.key)))
+        return new Refusal('conflict', 'run_has_ended', 'This run has already ended.');
+      // Before the answer, so that none can be approved after it. The outbox makes up for a failure.
+      const proposals = { workspaceId: run.workspaceId, runId: run.id, drafts: true };
+      await this.bus.ask(withdrawProposals, proposals).catch(() => undefined);
+      return undefined;
     });
   }
 

@@ -37,6 +37,7 @@ export function evolve(_flow: Flow, state: RunState, event: RunEvent): RunState 
       state.ended = event;
       state.pending.clear();
       state.inFlight = 0;
+      if (state.undecided > 0) state.leftUndecided = true;
       state.undecided = 0;
       state.queued = 0;
       break;

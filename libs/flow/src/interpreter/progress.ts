@@ -14,6 +14,7 @@ export function progress(state: RunState): RunProgress {
     stepsFailed,
     message: ended?.message ?? state.message,
     error: ended?.error,
+    leftUndecided: state.leftUndecided,
   };
 }
 

@@ -115,6 +115,8 @@ export interface RunProgress {
   wakeAt?: number;
   stepsCompleted: number;
   stepsFailed: number;
+  /** Set if it has ended while a step waited for its proposal. */
+  leftUndecided?: true;
   message?: string;
   error?: string;
 }

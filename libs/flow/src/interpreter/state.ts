@@ -19,6 +19,8 @@ export interface RunState {
   inFlight: number;
   /** How many steps wait for a person to decide. */
   undecided: number;
+  /** Set if some still did when the run ended. */
+  leftUndecided?: true;
   /** How many are approved, and wait for a place in their loop. */
   queued: number;
   actions: number;
