@@ -44,8 +44,8 @@ export class RunDriver implements OnModuleDestroy {
   }
 
   /** Resolves, once committed, with whether the input changed anything. */
-  send(run: RunRef, input: RunInput): Promise<boolean> {
-    return this.using(run, (seat) => seat.send({ input }));
+  send(run: RunRef, input: RunInput, agentId?: string): Promise<boolean> {
+    return this.using(run, (seat) => seat.send({ input, agentId }));
   }
 
   /** Like `send`, for an action: a repeat changes nothing, but is answered as the first was. */

@@ -44,7 +44,10 @@ export class RunLoader {
     const header = logged.findLast(({ detail }) => detail?.header)?.detail?.header;
     const events = logged.flatMap(({ detail }) => detail?.events ?? []);
     const progress = logged.findLast(({ detail }) => detail?.progress)?.detail?.progress;
-    return header && progress && { header, events, progress, version: logged.length };
+    if (!header || !progress) return undefined;
+    const agentId = logged.find(({ type }) => type === RUN_SWAYED)?.actor.agentId;
+    const current = agentId ? withAgent(header, agentId) : header;
+    return { header: current, events, progress, version: logged.length };
   }
 
   async restore(

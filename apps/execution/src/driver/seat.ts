@@ -1,6 +1,6 @@
 import { type Appended, Batcher, type EventLog } from '@playbus/event-store';
 import type { Effect, RunInput } from '@playbus/flow';
-import { type RunRef, runOrigin } from '../runs/run-record';
+import { RUN_SWAYED, type RunRef, runOrigin, runStream, withAgent } from '../runs/run-record';
 import type { Advance } from './machine';
 import { recordAdvance } from './record-advance';
 import type { LoadedRun, RunLoader } from './run-loader';
@@ -14,6 +14,8 @@ export interface SeatContext {
 
 interface Sent {
   input: RunInput;
+  /** The agent that caused the input. If the run takes it, what follows is that agent's doing. */
+  agentId?: string;
   actionKey?: string;
 }
 
@@ -70,7 +72,9 @@ export class Seat {
         return changed;
       }
       const actionKey = changed.at(-1) ? batch.at(-1)?.actionKey : undefined;
-      const appended = await this.commit(run, { events, effects }, { opens: false, actionKey });
+      const agentId = batch.find((sent, index) => sent.agentId && changed[index])?.agentId;
+      const terms = { opens: false, actionKey, agentId };
+      const appended = await this.commit(run, { events, effects }, terms);
       if (appended === 'committed') return changed;
     }
   }
@@ -85,9 +89,14 @@ export class Seat {
   private async commit(
     run: LoadedRun,
     { events, effects }: Advance,
-    { opens, actionKey }: { opens: boolean; actionKey?: string },
+    { opens, actionKey, agentId }: { opens: boolean } & Omit<Sent, 'input'>,
   ): Promise<Appended> {
     const recorded = recordAdvance(run, events, opens);
+    if (agentId && !run.header.actor.agentId) {
+      run.header = withAgent(run.header, agentId);
+      const version = run.version + recorded.length + 1;
+      recorded.push({ stream: runStream(run.id), version, type: RUN_SWAYED });
+    }
     const { workspaceId, actor, cause } = runOrigin(run, run.header);
     const appended = await this.context.log.append({
       workspaceId,

@@ -111,7 +111,8 @@ export class DeliveriesController {
     const { workspaceId, type, detail } = event;
     if (detail.signal) {
       const { runId, step, value } = detail.signal;
-      await this.driver.send({ workspaceId, id: runId }, { type: 'signal', step, value });
+      const { agentId } = event.actor;
+      await this.driver.send({ workspaceId, id: runId }, { type: 'signal', step, value }, agentId);
     }
     if (detail.decided) await this.approvals.act(workspaceId, detail.decided);
     await this.gates.follow(event);

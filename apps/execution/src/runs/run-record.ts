@@ -65,6 +65,8 @@ export interface RunDetail {
 
 export const RUN_STARTED = 'run.start.completed';
 export const RUN_ADVANCED = 'playbus.run.advanced';
+/** Something that an agent caused has moved the run on. The event's actor names the agent. */
+export const RUN_SWAYED = 'playbus.run.swayed';
 export const RUN_RETRIED = 'run.retry.completed';
 
 const CUT_SHORT: RunStatus[] = ['cancelled', 'rejected', 'blocked_by_policy'];
@@ -97,6 +99,10 @@ export interface RunRef {
 /** In whose name a run's events are logged and its actions performed. */
 export function runOrigin({ workspaceId, id }: RunRef, { actor, chain }: RunHeader): Origin {
   return { workspaceId, actor, cause: { runId: id, rootId: chain.rootId, depth: chain.depth } };
+}
+
+export function withAgent(header: RunHeader, agentId: string): RunHeader {
+  return { ...header, actor: { ...header.actor, agentId } };
 }
 
 /** The one user who may see a personal run, beside admins. */

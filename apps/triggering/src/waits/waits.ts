@@ -103,7 +103,7 @@ export class Waits {
     const signal: RunSignal = { runId, step, value: eventPayload(event) };
     await this.log.append({
       workspaceId,
-      actor: { kind: 'system' },
+      actor: { kind: 'system', agentId: event.actor.agentId },
       events: [
         {
           stream: `wait:${id}`,
