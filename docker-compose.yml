@@ -48,6 +48,11 @@ services:
   execution:
     <<: *service
     command: serve execution --port 4780
+    environment:
+      <<: *settings
+      PLAYBUS_MODEL: ${PLAYBUS_MODEL:-}
+      PLAYBUS_MODEL_URL: ${PLAYBUS_MODEL_URL:-}
+      PLAYBUS_MODEL_KEY: ${PLAYBUS_MODEL_KEY:-}
 
   notifications:
     <<: *service
@@ -102,7 +107,14 @@ configs:
     content: |
       http: "127.0.0.1:8222"
       jetstream { store_dir: "/data" }
-      authorization { user: "playbus", password: "${NATS_PASSWORD:?see docs/running.md}" }
+      accounts {
+        PLAYBUS: {
+          jetstream: enabled
+          users: [{ user: "playbus", password: "${NATS_PASSWORD:?see docs/running.md}" }]
+          exports: [{ service: "playbus.in.>" }]
+        }
+        # Publishers' accounts go here, with each dollar sign doubled: see docs/publishing.md.
+      }
 
 volumes:
   postgres:

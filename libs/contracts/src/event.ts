@@ -126,6 +126,8 @@ export const OWN_VERBS: readonly string[] = [
   'definition.update',
   'email.send',
   'http.request',
+  'opt_in.set',
+  'question.ask',
   'session.complete',
   'slack.send',
   'sms.send',

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -92,6 +93,26 @@ it('starts a killed server again on the same port', async () => {
   expect(await untilItWorks(() => query('TABLE kept'))).toEqual([{ value: 7 }]);
   expect(await untilItWorks(streamCount)).toBe(0);
   expect(killed).not.toContain(servers.postgres!.pid);
+});
+
+it('keeps the port of NATS from start to start, and says when it cannot', async () => {
+  const notices: string[] = [];
+  const options = {
+    folder: join(parent, 'ports'),
+    databaseUrl: servers.databaseUrl,
+    notify: (notice: string) => void notices.push(notice),
+  };
+  const portOfStart = async () => {
+    const started = await startLocalServers(options);
+    await started.stop();
+    return Number(new URL(started.natsUrl).port);
+  };
+  const port = await portOfStart();
+  const squatter = createServer().listen(port, '127.0.0.1');
+  await once(squatter, 'listening');
+  expect(await portOfStart().finally(() => once(squatter.close(), 'close'))).not.toBe(port);
+  expect(await portOfStart()).toBe(port);
+  expect(notices).toEqual([expect.stringContaining(`cannot have its port ${port}`)]);
 });
 
 it('keeps a server stopped until it is started', async () => {

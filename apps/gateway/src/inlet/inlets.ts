@@ -3,7 +3,7 @@ import { Injectable, Logger, type OnModuleDestroy, type OnModuleInit } from '@ne
 import { Bus, Loop } from '@playbus/bus';
 import { Turns, workspaceIds } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
-import { type ConsumerMessages, Events, type JsMsg } from 'nats';
+import { type ConsumerMessages, ErrorCode, Events, type JsMsg, type NatsError } from 'nats';
 import { DataSource } from 'typeorm';
 import { joinInlet } from './inlet-stream';
 import { Intake } from './intake';
@@ -12,6 +12,7 @@ const WORKSPACE_ADDED = 'workspace-added';
 /** Finds the workspace whose notice was missed, or whose gateway died before it made the inlet. */
 const SWEEP_MS = 30_000;
 const JOINS_AT_ONCE = 16;
+const RELOAD_ATTEMPTS = 10;
 
 /** Keeps an inlet on NATS for every workspace, and drains them all. Replicas share the messages. */
 @Injectable()
@@ -48,10 +49,22 @@ export class Inlets implements OnModuleInit, OnModuleDestroy {
 
   /** Makes a new workspace's inlet. The workspace exists either way, so a failure is made up later. */
   async open(workspaceId: string): Promise<void> {
-    await this.join(workspaceId).catch((error: Error) =>
-      this.logger.warn(`The inlet of ${workspaceId} is not open yet: ${error.message}`),
-    );
+    const failure = await this.joinPastReload(workspaceId);
+    if (failure)
+      this.logger.warn(`The inlet of ${workspaceId} is not open yet: ${failure.message}`);
     this.bus.announce(WORKSPACE_ADDED);
+  }
+
+  /** JetStream has no responders for a moment whenever NATS reloads, as it does for a new publisher. */
+  private async joinPastReload(workspaceId: string): Promise<NatsError | undefined> {
+    for (let attempt = 1; ; attempt++) {
+      const failure = await this.join(workspaceId).then(
+        () => undefined,
+        (error: NatsError) => error,
+      );
+      if (failure?.code !== ErrorCode.NoResponders || attempt === RELOAD_ATTEMPTS) return failure;
+      await sleep(50);
+    }
   }
 
   private async sweep(): Promise<void> {
