@@ -118,6 +118,38 @@ describe('rate limits', () => {
     });
   });
 
+  it('are exact for requests of many, with repeated keys and records among them', async () => {
+    const guardrails = { ratePerUser: { count: 45, windowMs: DAY } };
+    const about = (record: number) =>
+      draft({ guardrails, proposal: { waits: false, record: `r${record}` } });
+    const twice = about(0);
+    const first = await bus.expect(authorize, [twice, twice, about(0), about(1)]);
+    const filed = { decision: 'propose', proposalId: twice.key };
+    expect(first.slice(0, 3)).toEqual([filed, filed, { ...filed, duplicate: true }]);
+    const requests = Array.from({ length: 8 }, (_, request) =>
+      bus.expect(
+        authorize,
+        Array.from({ length: 10 }, (_, n) => about(2 + request * 10 + n)),
+      ),
+    );
+    const verdicts = (await Promise.all(requests)).flat();
+    expect(verdicts.filter(({ decision }) => decision === 'propose')).toHaveLength(43);
+    expect((await bus.expect(listProposals, { ...operator, runId, limit: 1 })).total).toBe(45);
+  });
+
+  it('let as many of a request through as have left the window', async () => {
+    const limited = (count: number, windowMs: number) =>
+      Array.from({ length: 5 }, () => draft({ guardrails: { ratePerUser: { count, windowMs } } }));
+    const filed = async (intents: Intent[]) =>
+      (await bus.expect(authorize, intents)).filter(({ decision }) => decision === 'propose')
+        .length;
+    expect(await filed(limited(3, DAY))).toBe(3);
+    expect(await filed(limited(4, DAY))).toBe(1);
+    const then = Date.now();
+    await eventually(() => Date.now() > then + 1);
+    expect(await filed(limited(5, 1))).toBe(5);
+  });
+
   it('hold drafts to the defaults across playbooks, unless a playbook has its own', async () => {
     const elsewhere = (more = {}) =>
       draft({ step: { definitionId: randomUUID(), nodeId: 'send' }, ...more });

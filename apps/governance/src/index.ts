@@ -8,6 +8,7 @@ import { ActionRow, projectActions } from './actions/action.row';
 import { Actions } from './actions/actions';
 import { ActionsController } from './actions/actions.controller';
 import { AgentActionsController } from './actions/agent-actions.controller';
+import { Hearings } from './actions/hearings';
 import { Sights } from './actions/sight';
 import { UndoController } from './actions/undo.controller';
 import { Verdicts } from './actions/verdicts';
@@ -70,6 +71,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         Precedents,
         Sights,
         Verdicts,
+        Hearings,
         KeyHashes,
         Users,
         Workspaces,

@@ -84,6 +84,26 @@ export class EventLog extends LogReader {
     });
   }
 
+  /**
+   * Like `execute`, for the commits of several origins, which are logged all or none. The caller
+   * sees to it that such commands take turns.
+   */
+  async executeTogether<Result>(
+    decide: (time: string) => Promise<{ commits: Commit[]; result: Result }>,
+  ): Promise<Result> {
+    const deadline = Date.now() + PATIENCE_MS;
+    while (Date.now() < deadline) {
+      const time = new Date().toISOString();
+      const { commits, result } = await decide(time);
+      const parts = commits.map((commit) => encodeCommit({ ...commit, time }, this.projections));
+      const events = parts.flatMap((part) => part.events);
+      if (events.length === 0) return result;
+      const changes = parts.flatMap((part) => part.changes);
+      if ((await this.commits.add({ events, changes })) === 'committed') return result;
+    }
+    throw new Unavailable('Too many writers are changing the same streams at once.');
+  }
+
   /** Resolves when every commit so far has been answered. */
   idle(): Promise<void> {
     return this.commits.idle();

@@ -1,5 +1,5 @@
 export type { Appended, Commit } from './append/commit';
-export { Batcher } from './batcher';
+export { Batcher, type Pending } from './batcher';
 export { connectDatabase, migrate, type Migration } from './database/connect';
 export { isOutage } from './database/errors';
 export { KeyedConnection } from './database/keyed-connection';
