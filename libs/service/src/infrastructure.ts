@@ -69,7 +69,7 @@ export async function openInfrastructure(
     ],
     requests: new RequestServer(nats, wire, name),
     events: consumer && new JetStreamServer(nats, new Outbox(keyed, consumer)),
-    close: async () => {
+    close: async (): Promise<void> => {
       await log.idle();
       // A flush never ends while NATS is away.
       await Promise.race([

@@ -16,7 +16,7 @@ export class KeyedConnection {
       max: 4,
       idleTimeoutMillis: 60_000,
       query_timeout: 30_000,
-      onConnect: (client) => client.query(PLAN_BY_KEY),
+      onConnect: (client): Promise<unknown> => client.query(PLAN_BY_KEY),
     });
     // An idle connection that breaks is dropped by the pool; a busy one fails its query.
     this.pool.on('error', () => undefined);

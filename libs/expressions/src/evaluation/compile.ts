@@ -47,7 +47,7 @@ function explain(node: Expression, context: Context, scope: Scope, item?: Json):
   return new EvaluationFailure('wrong_type', message);
 }
 
-export function required(node: Expression, context: Context): Certain {
+function required(node: Expression, context: Context): Certain {
   const evaluate = compile(node, context);
   return (scope, item) => {
     const value = evaluate(scope, item);

@@ -40,7 +40,7 @@ export const AS_NUMBER: Reading = {
     numeric(numberOf(value), target),
 };
 
-export function millisecondsOf(timestamp: string): string {
+function millisecondsOf(timestamp: string): string {
   return `(extract(epoch FROM ${timestamp}) * 1000)`;
 }
 
