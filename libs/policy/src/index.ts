@@ -2,6 +2,7 @@ export { checkDecider, checkPerson } from './deciders';
 export { applyEdits } from './edits';
 export { recommend } from './graduation';
 export { checkGrant, checkRoleChange, OPERATOR_HANDLE } from './identity';
+export { handDown, inherit } from './inheritance';
 export { checkRate, type Counted, type Counter, countersOf, countsAs } from './rates';
 export { checkRecipients } from './recipient-lists';
 export { normalizeRecipient, recipientsOf } from './recipients';

@@ -6,6 +6,8 @@ import type { Denial, Ruling } from './rulings';
 const DAY_MS = 86_400_000;
 const DRAFTS_PER_USER: Rate = { count: 25, windowMs: DAY_MS };
 const DRAFTS_PER_RECIPIENT: Rate = { count: 3, windowMs: 7 * DAY_MS };
+const PER_USER = 'rate_limit_per_user';
+const PER_RECIPIENT = 'rate_limit_per_recipient';
 
 /** A sequence of moments, to which an action adds its own. */
 export interface Counter {
@@ -38,43 +40,47 @@ export function countsAs(
   if (ruling.decision === 'deny') return undefined;
   const asksPerson = ruling.decision === 'propose' && ruling.holdMs === undefined;
   if (asksPerson && (risk === 'send' || (risk === 'notify' && proposal?.always))) return 'draft';
-  if (!guardrails?.ratePerUser && !guardrails?.ratePerRecipient) return undefined;
+  const limiting = guardrails ? [guardrails, ...(guardrails.callers ?? [])] : [];
+  if (!limiting.some((one) => one.ratePerUser ?? one.ratePerRecipient)) return undefined;
   if (risk === 'send') return 'send';
   return verb === notifyUser.name ? 'notification' : undefined;
 }
 
 /**
- * A definition's own limits count its own actions. Every draft also counts for the workspace,
- * whose default limit holds where the definition sets none.
+ * A definition's own limits count its own actions, and those of the runs that its steps start.
+ * Every draft also counts for the workspace, whose default limit holds where the definition sets none.
  */
 export function countersOf(action: Counted): Counter[] {
-  const { kind, owner, notified, guardrails: { ratePerUser, ratePerRecipient } = {} } = action;
-  const definition = action.step?.definitionId;
+  const { kind, owner, notified, guardrails = {} } = action;
+  const { ratePerUser, ratePerRecipient, callers = [] } = guardrails;
+  const itself = { ...guardrails, definitionId: action.step?.definitionId };
+  // A definition that starts itself counts an action once.
+  const definitions = new Map([...callers, itself].map((one) => [one.definitionId, one]));
   const counters: Counter[] = [];
-  const own = (name: string, subject: string, setting: string, rate?: Rate): void => {
-    if (rate)
-      counters.push({ name: `${definition} ${name}`, limit: { ...rate, subject, setting } });
+  const own = (name: string, subject: string, setting: string): void => {
+    for (const [id, limits] of definitions) {
+      const rate = setting === PER_USER ? limits.ratePerUser : limits.ratePerRecipient;
+      if (rate) counters.push({ name: `${id} ${name}`, limit: { ...rate, subject, setting } });
+    }
   };
   const shared = (name: string, subject: string, setting: string, rate?: Rate): void => {
     const limit = rate && { ...rate, subject, setting: `the default for drafts; see ${setting}` };
     if (kind === 'draft') counters.push({ name: `drafts ${name}`, limit });
   };
-  const perUser = 'rate_limit_per_user';
-  const perRecipient = 'rate_limit_per_recipient';
   // Apart from drafts and sends, so that telling an owner of a draft does not use up their drafts.
   if (kind === 'notification' && notified) {
-    own(`notified ${notified.id}`, notified.handle, perUser, ratePerUser);
+    own(`notified ${notified.id}`, notified.handle, PER_USER);
   } else {
-    own(`by ${owner.id}`, owner.handle, perUser, ratePerUser);
-    shared(`by ${owner.id}`, owner.handle, perUser, ratePerUser ? undefined : DRAFTS_PER_USER);
+    own(`by ${owner.id}`, owner.handle, PER_USER);
+    shared(`by ${owner.id}`, owner.handle, PER_USER, ratePerUser ? undefined : DRAFTS_PER_USER);
   }
-  if (notified) own(`to ${notified.id}`, notified.handle, perRecipient, ratePerRecipient);
+  if (notified) own(`to ${notified.id}`, notified.handle, PER_RECIPIENT);
   for (const recipient of recipientsOf(action.verb, action.args)) {
-    own(`to ${recipient}`, recipient, perRecipient, ratePerRecipient);
+    own(`to ${recipient}`, recipient, PER_RECIPIENT);
     // The default spares people; a team's channel may well get a draft a day.
     const fallback =
       ratePerRecipient || recipient.startsWith('#') ? undefined : DRAFTS_PER_RECIPIENT;
-    shared(`to ${recipient}`, recipient, perRecipient, fallback);
+    shared(`to ${recipient}`, recipient, PER_RECIPIENT, fallback);
   }
   return counters;
 }

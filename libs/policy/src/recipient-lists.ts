@@ -15,8 +15,8 @@ export function checkRecipients(
   action: Pick<Intent, 'verb' | 'args' | 'guardrails' | 'excluded'>,
 ): Extract<Verdict, { decision: 'deny' }> | undefined {
   const { verb, args, guardrails, excluded } = action;
-  const allowed = guardrails?.allowedRecipients;
-  if (!allowed && !excluded) return undefined;
+  if (!guardrails && !excluded) return undefined;
+  const lists = [guardrails, ...(guardrails?.callers ?? [])].map((one) => one?.allowedRecipients);
   const kinds = new Map(excluded?.map((one) => [normalizeRecipient(one.recipient), one.kind]));
   for (const recipient of recipientsOf(verb, args)) {
     const kind = kinds.get(recipient);
@@ -24,7 +24,7 @@ export function checkRecipients(
       const reason = `${recipient} is listed in ${kind} (exclude_recipients_in).`;
       return { decision: 'deny', code: 'recipient_excluded', reason };
     }
-    if (allowed && !allowed.some((entry) => admits(entry, recipient))) {
+    if (lists.some((allowed) => allowed && !allowed.some((entry) => admits(entry, recipient)))) {
       const reason = `${recipient} is not among the allowed_recipients.`;
       return { decision: 'deny', code: 'recipient_not_allowed', reason };
     }

@@ -13,6 +13,7 @@ import {
 } from '@playbus/contracts';
 import { type Appended, derivedId, EventLog } from '@playbus/event-store';
 import type { Runnable } from '@playbus/flow';
+import { handDown } from '@playbus/policy';
 import { signalToParent } from '../driver/record-advance';
 import { RunDriver } from '../driver/run-driver';
 import { RunLoader } from '../driver/run-loader';
@@ -135,20 +136,28 @@ export class Launcher {
     { workspaceId, args, step }: LaunchAction,
     { runId }: Cause,
   ): Promise<Parent> {
-    const { target, parent } = await this.firstHeader({ workspaceId, id: runId });
+    const { target, parent, guardrails } = await this.headerOf(
+      { workspaceId, id: runId },
+      step?.retries,
+    );
     return {
       runId,
       step: args.awaited ? step?.key : undefined,
       callers: [...(parent?.callers ?? []), target.id],
+      guardrails: handDown(target.id, guardrails),
     };
   }
 
-  private async firstHeader({ workspaceId, id }: RunRef): Promise<RunHeader> {
+  /** Reads no further than the start, unless a deferral or a retry has replaced that header. */
+  private async headerOf({ workspaceId, id }: RunRef, retries = 0): Promise<RunHeader> {
     const started = await this.log.find<RunDetail>(workspaceId, {
       stream: runStream(id),
       version: 1,
     });
-    if (!started?.detail.header) throw new Error(`The run ${id} is not in the log.`);
-    return started.detail.header;
+    const first = started?.detail.header;
+    const isReplaced = first?.deferred ?? retries > 0;
+    const header = isReplaced ? (await this.loader.history({ workspaceId, id }))?.header : first;
+    if (!header) throw new Error(`The run ${id} is not in the log.`);
+    return header;
   }
 }

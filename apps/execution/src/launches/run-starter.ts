@@ -10,6 +10,7 @@ import {
 } from '@playbus/contracts';
 import { type Appended, derivedId, EventLog } from '@playbus/event-store';
 import { type Flow, needsWith, renderGoal, type Runnable, type RunStart } from '@playbus/flow';
+import { inherit } from '@playbus/policy';
 import { FlowlessMachine, FlowMachine } from '../driver/machine';
 import { RunDriver } from '../driver/run-driver';
 import { type RunHeader, type RunRef, runStream } from '../runs/run-record';
@@ -59,7 +60,8 @@ export class RunStarter {
       },
       automation: { id: target.id },
     };
-    const header: RunHeader = { ...launch.header, start, guardrails: runnable.guardrails };
+    const guardrails = inherit(runnable.guardrails, launch.header.parent?.guardrails);
+    const header: RunHeader = { ...launch.header, start, guardrails };
     if (target.kind === 'playbook') {
       const goal = launch.goal ?? (runnable.goalTemplate && renderGoal(runnable, variables));
       header.session = {

@@ -42,6 +42,8 @@ export interface Parent {
   step?: string;
   /** The automations and playbooks above this run, outermost first. */
   callers: string[];
+  /** Those of theirs that bind this run too. */
+  guardrails?: Guardrails;
 }
 
 export interface SessionHeader {

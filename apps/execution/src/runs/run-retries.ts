@@ -9,6 +9,7 @@ import {
 } from '@playbus/contracts';
 import { derivedId, EventLog } from '@playbus/event-store';
 import { retryRun, type RunEvent } from '@playbus/flow';
+import { inherit } from '@playbus/policy';
 import { FlowMachine } from '../driver/machine';
 import { RunDriver } from '../driver/run-driver';
 import { RunLoader } from '../driver/run-loader';
@@ -93,10 +94,10 @@ export class RunRetries {
         agentId: before.actor.agentId ?? actor.agentId ?? target.agentId,
       },
       start: await this.starter.withSurroundings(workspaceId, target, flow, before.start),
-      guardrails: runnable.guardrails && {
-        ...runnable.guardrails,
-        scope: before.guardrails?.scope,
-      },
+      guardrails: inherit(
+        runnable.guardrails && { ...runnable.guardrails, scope: before.guardrails?.scope },
+        before.parent?.guardrails,
+      ),
       ticket,
       retries: (before.retries ?? 0) + 1,
     };

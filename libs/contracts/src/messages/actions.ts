@@ -33,6 +33,10 @@ export interface Guardrails {
   undoWindowMs?: number;
   /** A personal run's drafts and actions are its user's alone. */
   scope?: 'app_wide' | 'personal';
+  /** The limits and allow-lists of the runs above, whose steps started this one. All must hold. */
+  callers?: (Pick<Guardrails, 'ratePerUser' | 'ratePerRecipient' | 'allowedRecipients'> & {
+    definitionId: string;
+  })[];
 }
 
 /** Why an action is wanted. */
