@@ -186,6 +186,23 @@ describe('what a personal run does', () => {
   });
 });
 
+it("keeps the drafts in a shared run's steps from members who did not start it", async () => {
+  const payload = { title: 'Rent', body: 'Overdue' };
+  const id = await applySteps(admin, [{ tool: 'draft_for_approval', owner: 'ana', payload }]);
+  const { id: runId } = await ended(ana.api, await launch(ana.api, id));
+  const shows = async (api: Api) => (await api.get(`/runs/${runId}`)).text.includes('Overdue');
+  expect([await shows(admin), await shows(ana.api), await shows(ben.api)]).toEqual([
+    true,
+    true,
+    false,
+  ]);
+  const reader = await applySteps(admin, [
+    { tool: 'runs_query', playbookId: id, includeSteps: true },
+  ]);
+  const [{ output }] = (await ended(ben.api, await launch(ben.api, reader))).steps;
+  expect(output.runs[0].steps).toMatchObject([{ status: 'completed', input: null, output: null }]);
+});
+
 it('runs by hand as whoever starts it, with no opt-in', async () => {
   const { id } = await save();
   expect((await ended(ben.api, await launch(ben.api, id))).status).toBe('completed');

@@ -6,6 +6,7 @@ import {
   type Refusal,
   type Run,
   type RunFilter,
+  type RunStep,
   type RunSummary,
   type Visibility,
 } from '@playbus/contracts';
@@ -13,8 +14,14 @@ import { isUuid, readPage } from '@playbus/event-store';
 import { withWebhookBody } from '@playbus/flow';
 import { DataSource, IsNull, type Repository } from 'typeorm';
 import { RunLoader } from '../driver/run-loader';
-import type { RunRef } from './run-record';
+import type { RunHeader, RunRef } from './run-record';
 import { RunRow, toRunSummary } from './run.table';
+
+/** Steps hold drafts, messages and actions, of which a member may see only their own. */
+function stepsFor(memberId: string | undefined, { actor }: RunHeader, steps: RunStep[]): RunStep[] {
+  if (!memberId || memberId === (actor.startedBy ?? actor.userId)) return steps;
+  return steps.map((step) => ({ ...step, input: null, output: null }));
+}
 
 @Injectable()
 export class RunQueries {
@@ -51,7 +58,12 @@ export class RunQueries {
     return row ? toRunSummary(row) : notFound('run', id);
   }
 
-  async read({ workspaceId, id, visibleTo }: RunRef & Visibility): Promise<Run | Refusal> {
+  async read({
+    workspaceId,
+    id,
+    visibleTo,
+    memberId,
+  }: RunRef & Visibility): Promise<Run | Refusal> {
     // The row first: the steps then are never behind the status.
     const row = isUuid(id) && (await this.rows.findOneBy({ workspaceId, id }));
     const shown =
@@ -64,7 +76,7 @@ export class RunQueries {
       trigger: withWebhookBody(header.start.trigger),
       chain: header.chain,
       variables: machine.variables(),
-      steps: machine.steps(history.events),
+      steps: stepsFor(memberId, header, machine.steps(history.events)),
     };
   }
 

@@ -71,7 +71,10 @@ export class RunsController {
     if (page instanceof Refusal) return page;
     const runs = page.items.filter(({ id }) => id !== cause?.runId).slice(0, args.limit);
     if (!args.includeSteps) return { runs };
-    const read = await Promise.all(runs.map((run) => this.queries.read(run)));
+    const user = actor.startedBy ?? actor.userId ?? '';
+    const { role } = await this.bus.expect(findUser, { workspaceId, user });
+    const memberId = role === 'member' ? user : undefined;
+    const read = await Promise.all(runs.map((run) => this.queries.read({ ...run, memberId })));
     return { runs: read.flatMap((run) => (run instanceof Refusal ? [] : [run])) };
   }
 

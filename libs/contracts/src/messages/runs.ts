@@ -51,6 +51,8 @@ export interface Run extends RunSummary {
 export interface Visibility {
   /** Leaves out the personal runs of every user but this one. Absent for an admin. */
   visibleTo?: string;
+  /** Set for a member, who sees steps' inputs and outputs only in runs of their own. */
+  memberId?: string;
 }
 
 export interface RunFilter extends Visibility {
