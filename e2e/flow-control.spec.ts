@@ -182,6 +182,24 @@ describe('debounce', () => {
     expect(joined.runId).toBe((await decided(last, 'fired')).runId);
   });
 
+  it('weighs a burst by all its events, and lets large ones out a few at a time', async () => {
+    const debounce = { period: '300ms', key: BY_DOCK };
+    const id = await limited({ debounce, concurrency: 10 });
+    const open = holdCalls();
+    const docks = ['east', 'west', 'north'];
+    const manifest = 'x'.repeat(1_000_000);
+    await Promise.all(docks.map((dock) => land(range(4), dock, { manifest })));
+    await eventually(() => expect(called()).toHaveLength(3));
+    const bursts = 'SELECT 1 FROM triggering.held_fires WHERE bytes > 4000000';
+    expect(await cluster.sql(bursts)).toHaveLength(3);
+    const turns = `SELECT count(*)::int AS fires FROM log.events
+      WHERE version = 3 AND stream IN (SELECT 'fire:' || run_id FROM triggering.held_fires WHERE bytes > 4000000)
+      GROUP BY xmin::text`;
+    for (const { fires } of await cluster.sql(turns)) expect(fires).toBeLessThan(3);
+    open();
+    await endedRuns(api, id, 3);
+  });
+
   it('says that it is gathering, and starts a run once a burst is full', async () => {
     const id = await limited({ debounce: '1h', concurrency: 1 });
     const [first] = await land(range(600));

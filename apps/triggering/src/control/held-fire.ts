@@ -18,6 +18,7 @@ export interface Hold {
   gates: Gate[];
   /** Its event's place in the log; 0 for a tick. */
   position: number;
+  /** The size of its event or, after a debounce, of all that it has gathered. */
   bytes: number;
   /** The run that a debounce gave its event to, if that is another. */
   joined?: string;
@@ -115,5 +116,6 @@ export function merge(burst: HeldFire[]): NewEvent<HeldFire>[] {
     },
   }));
   const events = burst.map(({ payload }) => payload);
-  return [...joined, pass({ ...last, chain, agentId, events }, 1)];
+  const hold = { ...last.hold, bytes: burst.reduce((size, fire) => size + fire.hold.bytes, 0) };
+  return [...joined, pass({ ...last, chain, agentId, events, hold }, 1)];
 }

@@ -63,10 +63,17 @@ export function projectHeld(event: ProjectedEvent): Change[] {
   const [gate = null] = gates;
   if (!gate && !placed) return [deleteRow(HeldRow, { runId })];
   const { version } = event;
-  const row = { runId, lane: gate?.lane ?? null, gate, place: placed ? queue : null, version };
+  const row = {
+    runId,
+    lane: gate?.lane ?? null,
+    gate,
+    place: placed ? queue : null,
+    bytes,
+    version,
+  };
   const at = Date.parse(payload?.timestamp as string);
   return [
-    version === 1 ? insertRow(HeldRow, { ...row, position, at, bytes }) : updateRow(HeldRow, row),
+    version === 1 ? insertRow(HeldRow, { ...row, position, at }) : updateRow(HeldRow, row),
     ...(gate ? [check(event, gate.lane, position)] : []),
   ];
 }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { concurrencyTurn, debounceTurn, type InLine, throttleTurn } from './lane-rules';
+import { concurrencyTurn, debounceTurn, headWithin, type InLine, throttleTurn } from './lane-rules';
 import type { Rule } from './gate';
 
 const LIMITS = { batchEvents: 4, outputBytes: 100 };
@@ -7,6 +7,17 @@ const LIMITS = { batchEvents: 4, outputBytes: 100 };
 function line<Kind extends Rule['kind']>(gate: InLine<Kind>['gate'], times: number[], bytes = 1) {
   return times.map((at): InLine<Kind> => ({ gate, at, bytes }));
 }
+
+describe('a turn', () => {
+  it.each([
+    [30, 3],
+    [50, 2],
+    [400, 1],
+  ])('of 100 bytes takes, of three fires of %i bytes, %i', (bytes, taken) => {
+    const gate = { kind: 'concurrency', limit: 9, excess: 'defer' } as const;
+    expect(headWithin(line<'concurrency'>(gate, [1, 2, 3], bytes), 100)).toHaveLength(taken);
+  });
+});
 
 describe('a concurrency limit', () => {
   it('fills the free places from the front', () => {

@@ -15,6 +15,13 @@ export interface Turn {
   againAt?: number;
 }
 
+/** The head of the line that fits in `maxBytes`. The first always does, so that none is stuck. */
+export function headWithin<Fire extends InLine>(line: Fire[], maxBytes: number): Fire[] {
+  let size = 0;
+  const over = line.findIndex(({ bytes }) => (size += bytes) > maxBytes);
+  return over === -1 ? line : line.slice(0, Math.max(1, over));
+}
+
 export function concurrencyTurn(line: InLine<'concurrency'>[], placesTaken: number): Turn {
   const verdicts: Turn['verdicts'] = [];
   let taken = placesTaken;

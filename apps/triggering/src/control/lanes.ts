@@ -1,14 +1,24 @@
 import { Injectable } from '@nestjs/common';
 import type { NewEvent } from '@playbus/contracts';
-import { Batcher, type Decision, EventLog, KeyedConnection } from '@playbus/event-store';
+import { Batcher, type Decision, EventLog, KeyedConnection, Turns } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 import { fireStream } from '../fires/fire';
 import type { Gate } from './gate';
 import { type HeldFire, merge, pass, skip } from './held-fire';
-import { concurrencyTurn, debounceTurn, type InLine, throttleTurn, type Turn } from './lane-rules';
+import {
+  concurrencyTurn,
+  debounceTurn,
+  headWithin,
+  type InLine,
+  throttleTurn,
+  type Turn,
+} from './lane-rules';
 
 /** The most that one turn lets through a concurrency limit or a throttle. */
 const TURN_SIZE = 100;
+/** A thousand lanes can take a turn at once. Those that move more than this go one at a time. */
+const LIGHT_BYTES = 128 * 1024;
+const HEAVY = 'heavy';
 
 export interface Lane {
   workspaceId: string;
@@ -32,6 +42,7 @@ interface Standing {
 @Injectable()
 export class Lanes {
   private readonly standings = Batcher.mapping<string, Standing>((lanes) => this.read(lanes));
+  private readonly turns = new Turns();
 
   constructor(
     private readonly connection: KeyedConnection,
@@ -42,10 +53,13 @@ export class Lanes {
   /** Resolves with the time at which the lane needs another turn, if nothing else will give it one. */
   async takeTurn(lane: Lane): Promise<number | undefined> {
     const stream = `lane:${lane.lane}`;
-    const again = await this.log.execute(
-      { workspaceId: lane.workspaceId, actor: { kind: 'system' } },
-      { contends: stream, decide: (time) => this.decide(lane, stream, Date.parse(time)) },
-    );
+    const attempt = (room: number): Promise<unknown> =>
+      this.log.execute(
+        { workspaceId: lane.workspaceId, actor: { kind: 'system' } },
+        { contends: stream, decide: (time) => this.decide(lane, stream, Date.parse(time), room) },
+      );
+    const light = await attempt(LIGHT_BYTES);
+    const again = light === HEAVY ? await this.turns.take(HEAVY, () => attempt(Infinity)) : light;
     return again as number | undefined;
   }
 
@@ -53,13 +67,16 @@ export class Lanes {
     lane: Lane,
     stream: string,
     now: number,
-  ): Promise<Decision<number | undefined>> {
+    room: number,
+  ): Promise<Decision<number | undefined | typeof HEAVY>> {
     const { workspaceId } = lane;
     // The version first: whatever passes after this read makes the commit conflict.
     const passes = (await this.log.last(workspaceId, stream))?.version ?? 0;
     const { line: all, placesTaken } = await this.standings.add(lane.lane);
-    const line = all.filter(({ position }) => position < lane.horizon);
-    const kind = line[0]?.gate.kind;
+    const known = all.filter(({ position }) => position < lane.horizon);
+    const kind = known[0]?.gate.kind;
+    // A turn is one commit. A debounce bounds its own, and must see the event that ends a burst.
+    const line = kind === 'debounce' ? known : headWithin(known, this.settings.limits.outputBytes);
     const { verdicts, againAt }: Turn =
       kind === 'debounce'
         ? debounceTurn(line as InLine<'debounce'>[], lane.knownUntil, this.settings.limits)
@@ -67,6 +84,8 @@ export class Lanes {
           ? await this.throttle(line as InLine<'throttle'>[], { workspaceId, stream, passes }, now)
           : concurrencyTurn(line as InLine<'concurrency'>[], placesTaken);
     const leaving = line.slice(0, verdicts.length);
+    if (leaving.reduce((size, { bytes }) => size + bytes, 0) > room)
+      return { events: [], result: HEAVY };
     const fires = await Promise.all(leaving.map((waiting) => this.fireOf(workspaceId, waiting)));
     // The horizon can fall back behind a fire whose own check is spent: commits overtake each other.
     const more =
