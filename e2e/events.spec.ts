@@ -74,6 +74,22 @@ describe('publishing', () => {
     expect(await types(`cursor=${page.nextCursor}`)).toEqual(['a.x']);
   });
 
+  it("takes Synap's subjectType and fromDate, alone or with our own filters", async () => {
+    for (const type of ['kiln.lit', 'kiln.door.opened', 'kilns.counted', 'glaze.kiln'])
+      await ok(api.post('/events', { type }));
+    const types = async (query: string) =>
+      (await ok(api.get(`/events?${query}`))).events.map(({ type }) => type);
+    expect(await types('subjectType=kiln&fromDate=2001-01-01')).toEqual([
+      'kiln.door.opened',
+      'kiln.lit',
+    ]);
+    expect(await types('subjectType=kiln&type=*.door.*')).toEqual(['kiln.door.opened']);
+    expect(await types('subjectType=kiln&type=glaze.*')).toEqual([]);
+    expect(await types('fromDate=2999-01-01T00:00:00Z&since=2001-01-01T00:00:00Z')).toEqual([]);
+    for (const query of ['subjectType=kiln.*', 'fromDate=soon'])
+      expect((await api.get(`/events?${query}`)).status).toBe(400);
+  });
+
   const nested = (levels) => `{"type":"a","data":${'{"a":'.repeat(levels)}1${'}'.repeat(levels)}}`;
   it.each([
     ['no type', '{"data":{}}', 400, 'type is required'],

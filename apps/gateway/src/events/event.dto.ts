@@ -10,6 +10,11 @@ import {
   WorkspaceDto,
 } from '../edge/dto';
 
+/** It goes into a regular expression, where none of these characters means anything. */
+function isSegment(value: unknown): boolean {
+  return typeof value === 'string' && /^[\p{L}\p{N}_:/@-]{1,200}$/u.test(value);
+}
+
 export class EventDto extends WorkspaceDto {
   @TextField({
     optional: true,
@@ -39,8 +44,17 @@ export class EventFilterQuery extends WorkspaceDto {
   @TextField({ optional: true })
   subjectId?: string;
 
+  @Field({ type: String }, MustBe('the first segment of a type, such as entity', isSegment), {
+    optional: true,
+    description: 'The first segment of the type, such as `entity`.',
+  })
+  subjectType?: string;
+
   @TimeField({ optional: true, description: 'Inclusive.' })
   since?: string;
+
+  @TimeField({ optional: true, description: "Synap's name for `since`." })
+  fromDate?: string;
 
   @TimeField({ optional: true, description: 'Exclusive.' })
   until?: string;

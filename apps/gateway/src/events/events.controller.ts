@@ -24,15 +24,19 @@ import { readEvents } from './read-events';
 const ONE_EVENT = { $ref: getSchemaPath(EventDto) };
 
 function toFilter(caller: Caller, query: EventFilterQuery): EventFilter {
-  const { type, subjectId, since, until } = query;
+  const { type, subjectType, subjectId, since, fromDate, until } = query;
   const problems = type ? checkPattern(type).filter(({ severity }) => severity === 'error') : [];
   refuseProblems(problems.map((problem) => ({ ...problem, path: 'type' })));
-  const typeRegex = type && patternRegex(type);
+  const ofSubject = subjectType ? `^(?=${subjectType}(?:\\.|$))` : '';
+  const typeRegex = ofSubject + (type ? patternRegex(type) : '') || undefined;
   return {
     ...seenBy(caller),
     typeRegex,
     subjectId,
-    since: toInstant(since),
+    since: [since, fromDate]
+      .flatMap((time) => toInstant(time) ?? [])
+      .sort()
+      .at(-1),
     until: toInstant(until),
   };
 }
