@@ -1,3 +1,4 @@
+import { Model } from '@playbus/model';
 import { AddressPolicy, guardedAgent, HttpClient } from '@playbus/outbound';
 import {
   GovernanceClient,
@@ -6,6 +7,9 @@ import {
   type StartOptions,
   startService,
 } from '@playbus/service';
+import { RunValues } from '@playbus/vault';
+import { AnswerReader } from './answers/answer-reader';
+import { DocumentFiles } from './answers/document-files';
 import { Approvals } from './approvals/approvals';
 import { CreateRuns1798880000000 } from './create-runs.migration';
 import { RunDriver } from './driver/run-driver';
@@ -16,10 +20,16 @@ import { EffectPerformer } from './effects/effect-performer';
 import { Patience } from './effects/patience';
 import { VerbOwners } from './effects/verb-owners';
 import { DeliveriesController } from './launches/deliveries.controller';
+import { LaunchStops } from './launches/launch-stops';
 import { Launcher } from './launches/launcher';
 import { LaunchesController } from './launches/launches.controller';
 import { ProposedLaunches } from './launches/proposed-launches';
 import { RunStarter } from './launches/run-starter';
+import { AnswerTaker } from './questions/answer-taker';
+import { CreateQuestions1798891000000 } from './questions/create-questions.migration';
+import { projectQuestions } from './questions/question-events';
+import { QuestionRow } from './questions/question.table';
+import { QuestionsController } from './questions/questions.controller';
 import { QueuedRetries } from './runs/queued-retries';
 import { RunQueries } from './runs/run-queries';
 import { RunRetries } from './runs/run-retries';
@@ -27,9 +37,16 @@ import { projectRun } from './runs/run.projection';
 import { RunRow } from './runs/run.table';
 import { RunsController } from './runs/runs.controller';
 import { SecretCalls } from './secrets/secret-calls';
+import { SecureParams } from './secrets/secure-params';
+import { Graders } from './sessions/graders';
+import { ModelChecks } from './sessions/model-checks';
 import { projectSession } from './sessions/session-events';
 import { SessionRow } from './sessions/session.table';
+import { Sessions } from './sessions/sessions';
 import { SessionsController } from './sessions/sessions.controller';
+import { StageGates } from './sessions/stage-gates';
+import { VerbChecks } from './sessions/verb-checks';
+import { WorkController } from './sessions/work.controller';
 import { AutomationStates } from './state/automation-states';
 import { StateController } from './state/state.controller';
 
@@ -39,23 +56,32 @@ export async function start(settings: Settings, options: StartOptions): Promise<
     {
       name: 'execution',
       consumer: 'execution',
-      tables: [RunRow, SessionRow],
-      migrations: [CreateRuns1798880000000],
-      projections: [projectRun, projectSession],
+      tables: [QuestionRow, RunRow, SessionRow],
+      migrations: [CreateRuns1798880000000, CreateQuestions1798891000000],
+      projections: [projectRun, projectQuestions, projectSession],
       controllers: [
         DeliveriesController,
         LaunchesController,
+        QuestionsController,
         RunsController,
         SessionsController,
         StateController,
+        WorkController,
       ],
       providers: [
         { provide: HttpClient, useValue: new HttpClient(agent, settings.limits) },
+        AnswerReader,
+        AnswerTaker,
+        ...(settings.model ? [{ provide: Model, useValue: new Model(settings.model) }] : []),
         Approvals,
         AutomationStates,
+        DocumentFiles,
         EffectPerformer,
         GovernanceClient,
+        Graders,
         Launcher,
+        LaunchStops,
+        ModelChecks,
         Patience,
         ProposedLaunches,
         QueuedRetries,
@@ -65,7 +91,12 @@ export async function start(settings: Settings, options: StartOptions): Promise<
         RunQueries,
         RunRetries,
         RunStarter,
+        RunValues,
         SecretCalls,
+        SecureParams,
+        Sessions,
+        StageGates,
+        VerbChecks,
         VerbOwners,
         WakeUps,
       ],

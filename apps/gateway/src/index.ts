@@ -6,6 +6,7 @@ import {
   type StartOptions,
   startService,
 } from '@playbus/service';
+import { RunValues } from '@playbus/vault';
 import { KeysController } from './access/keys.controller';
 import { UsersController } from './access/users.controller';
 import { WorkspacesController } from './access/workspaces.controller';
@@ -49,8 +50,11 @@ import { FilingController } from './proposals/filing.controller';
 import { ProposalsController } from './proposals/proposals.controller';
 import { Reviews } from './proposals/reviews';
 import { LaunchController } from './runs/launch.controller';
+import { ParamSealer } from './runs/param-sealer';
+import { QuestionsController } from './runs/questions.controller';
 import { RunsController } from './runs/runs.controller';
-import { SessionsController } from './runs/sessions.controller';
+import { PromotionController } from './sessions/promotion.controller';
+import { SessionsController } from './sessions/sessions.controller';
 import { WebhooksController } from './webhooks/webhooks.controller';
 import { SecretsController } from './secrets/secrets.controller';
 
@@ -78,7 +82,9 @@ export function start(
         WorkersController,
         LaunchController,
         RunsController,
+        QuestionsController,
         SessionsController,
+        PromotionController,
         EntitiesController,
         RelationsController,
         FacetsController,
@@ -108,6 +114,8 @@ export function start(
         NatsLogins,
         GovernanceClient,
         IdempotencyKeys,
+        ParamSealer,
+        RunValues,
         Principals,
         Reviews,
         Services,

@@ -10,9 +10,11 @@ import type {
   Definition,
   DefinitionStatus,
   EventView,
+  Evidence,
   InboundDelivery,
   IssuedPublisher,
   JsonObject,
+  LaunchAnswer,
   LoggedAction,
   ManualStep,
   Me,
@@ -33,14 +35,19 @@ import type {
   RunStatus,
   RunSummary,
   Secret,
+  Session,
+  SessionChange,
+  SessionFilter,
+  SessionSummary,
   SourceFile,
-  Tier,
+  RuleTier,
   TriggerDecision,
   User,
   Worker,
   WebhookScheme,
   WebhookSourceView,
   Workspace,
+  WaitingQuestion,
 } from '@playbus/contracts';
 import { followEvents, type Following } from './follow-events';
 import type { Paging } from './paging';
@@ -88,19 +95,14 @@ interface ProposalFilter {
 
 interface RuleWish {
   verb: string;
-  tier: Tier;
+  tier: RuleTier;
   playbook?: string;
   automation?: string;
   forAgents?: boolean;
   undoWindowSeconds?: number;
 }
 
-interface PlaybookStart {
-  status: 'running' | 'skipped';
-  run: { id: string };
-  session: { id: string };
-  message?: string;
-}
+type ChangedSession = Promise<Session & Pick<SessionChange, 'recorded' | 'skipped' | 'sentBack'>>;
 
 /** The routes of the API, typed. `request` and `page` reach any other. */
 export class PlaybusClient extends Transport {
@@ -122,8 +124,8 @@ export class PlaybusClient extends Transport {
     ...this.definitions('playbooks'),
     run: (
       reference: string,
-      launch?: Pick<PlaybookLaunch, 'params' | 'subjectId' | 'selectedIds'>,
-    ): Promise<PlaybookStart> => this.post(route`/playbooks/${reference}/run`, launch),
+      launch?: Pick<PlaybookLaunch, 'params' | 'subjectId' | 'selectedIds' | 'force'>,
+    ): Promise<LaunchAnswer> => this.post(route`/playbooks/${reference}/run`, launch),
     enableWorker: (reference: string, key: string, mode?: Worker['mode']): Promise<Definition> =>
       this.post(route`/playbooks/${reference}/workers/enable`, { key, mode }),
     disableWorker: (reference: string, key: string): Promise<Definition> =>
@@ -135,11 +137,39 @@ export class PlaybusClient extends Transport {
   readonly runs = {
     list: this.lister<RunSummary, Omit<RunFilter, 'statuses'> & { status?: RunStatus }>('runs'),
     get: (id: string): Promise<Run> => this.request('GET', route`/runs/${id}`),
+    answer: (id: string, text: string, questionId?: string): Promise<Run> =>
+      this.post(route`/runs/${id}/answer`, { text, questionId }),
+    /** Answers the question of a `document` variable. */
+    upload: (id: string, file: File, questionId?: string): Promise<Run> =>
+      this.upload(route`/runs/${id}/answer`, { fileName: file.name, questionId }, file),
     cancel: (id: string): Promise<Run> => this.post(route`/runs/${id}/cancel`),
     retry: (id: string): Promise<Run> => this.post(route`/runs/${id}/retry`),
     retryFailed: (
       filter: Pick<RunFilter, 'automationId' | 'playbookId' | 'since'>,
     ): Promise<RetriedRuns> => this.post('/runs/retry', filter),
+  };
+
+  readonly sessions = {
+    list: this.lister<SessionSummary, SessionFilter>('sessions', '/focus-sessions'),
+    get: (id: string): Promise<Session> => this.request('GET', route`/focus-sessions/${id}`),
+    move: (id: string, currentStage: string): ChangedSession =>
+      this.request('PATCH', route`/focus-sessions/${id}`, { body: { currentStage } }),
+    postEvidence: (id: string, evidence: Evidence): ChangedSession =>
+      this.post(route`/focus-sessions/${id}/evidence`, { evidence }),
+    grade: (id: string, grade: { key: string; passed: boolean; reason?: string }): ChangedSession =>
+      this.post(route`/focus-sessions/${id}/grade`, grade),
+    evaluate: (id: string, criterionKeys?: string[]): ChangedSession =>
+      this.post(route`/focus-sessions/${id}/evaluate`, { criterionKeys }),
+    complete: (id: string, closing?: { summary?: string; reason?: string }): ChangedSession =>
+      this.post(route`/focus-sessions/${id}/complete`, closing),
+    promote: (
+      sessionId: string,
+      about?: { name?: string; description?: string },
+    ): Promise<Definition> => this.post('/playbooks/promote-from-session', { sessionId, ...about }),
+  };
+
+  readonly questions = {
+    list: this.lister<WaitingQuestion, { for?: 'me' | 'anyone'; runId?: string }>('questions'),
   };
 
   readonly events = {

@@ -9,6 +9,13 @@ export type { RunEvent } from './interpreter/events';
 export { evolve } from './interpreter/evolve';
 export { lastOutput, progress, runVariables } from './interpreter/progress';
 export type * from './interpreter/protocol';
+export {
+  conversationOf,
+  openQuestions,
+  partialAnswer,
+  type QuestionChanges,
+  questionChanges,
+} from './interpreter/questions';
 export { stepRecords } from './interpreter/records';
 export { retryRun } from './interpreter/retry';
 export { initialState, type RunState } from './interpreter/state';

@@ -15,6 +15,8 @@ export interface Flow {
   /** What must be loaded into `RunStart`. */
   needs: { constants: string[]; state: boolean; templates: string[]; user: boolean };
   references: FlowReference[];
+  /** Some step puts a question to a person. */
+  asks?: boolean;
 }
 
 /** Message templates, by name. */

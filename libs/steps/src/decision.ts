@@ -1,4 +1,4 @@
-import type { Json, JsonObject, ProposalTerms, Risk, Verb } from '@playbus/contracts';
+import type { Asking, Json, JsonObject, ProposalTerms, Risk, Verb } from '@playbus/contracts';
 
 export interface Done {
   type: 'done';
@@ -44,6 +44,8 @@ export type Decision =
   | Perform
   /** Until a signal comes, or the instant does. */
   | { type: 'wait'; until?: number }
+  /** Until a person's answer comes as a signal, or the instant does. */
+  | { type: 'ask'; asking: Asking; until?: number }
   /** Runs the step's body once for each item. */
   | { type: 'repeat'; items: Json[] };
 

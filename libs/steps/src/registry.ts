@@ -1,8 +1,11 @@
 import type { StepKind } from './define-step';
 import { approve, requireApproval } from './kinds/approve.step';
+import { ask } from './kinds/ask.step';
+import { askHuman } from './kinds/ask-human.step';
 import { callExternal } from './kinds/call-external.step';
 import { channelMessage } from './kinds/channel-message.step';
 import { claim } from './kinds/claim.step';
+import { completeOutcome } from './kinds/complete-outcome.step';
 import { compute } from './kinds/compute.step';
 import { condition } from './kinds/condition.step';
 import { createTask } from './kinds/create-task.step';
@@ -23,9 +26,11 @@ import { loop } from './kinds/loop.step';
 import { notification } from './kinds/notification.step';
 import { notifyUser } from './kinds/notify-user.step';
 import { playbookRun } from './kinds/playbook-run.step';
+import { postEvidence } from './kinds/post-evidence.step';
 import { proposalsQuery } from './kinds/proposals-query.step';
 import { query } from './kinds/query.step';
 import { queryCollection } from './kinds/query-collection.step';
+import { reevaluateCriterion } from './kinds/reevaluate-criterion.step';
 import { relatedEntities } from './kinds/related-entities.step';
 import { relationCreate } from './kinds/relation-create.step';
 import { runsQuery } from './kinds/runs-query.step';
@@ -34,6 +39,7 @@ import { select } from './kinds/select.step';
 import { sendEmail } from './kinds/send-email.step';
 import { sendSlack } from './kinds/send-slack.step';
 import { sendSms } from './kinds/send-sms.step';
+import { sessionUpdate } from './kinds/session-update.step';
 import { set } from './kinds/set.step';
 import { setState } from './kinds/set-state.step';
 import { subAutomation } from './kinds/sub-automation.step';
@@ -54,6 +60,8 @@ const KINDS = [
   wait,
   approve,
   requireApproval,
+  ask,
+  askHuman,
   set,
   say,
   goto,
@@ -89,6 +97,10 @@ const KINDS = [
   callExternal,
   draftForApproval,
   setState,
+  sessionUpdate,
+  postEvidence,
+  reevaluateCriterion,
+  completeOutcome,
   playbookRun,
   subAutomation,
 ];

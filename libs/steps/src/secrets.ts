@@ -15,7 +15,7 @@ import type { Decision } from './decision';
 import type { StepKind } from './define-step';
 
 /** `serial` is one that nothing else in the input has, so no data can pass for a marker. */
-type Markers = { serial: number; names: string[] };
+type Markers = { serial: number; names: string[]; slots?: (string | null)[] };
 
 /** A marker holds a quotation mark. What became of that shows how its place escapes text. */
 const ESCAPES: Record<string, SecretEscape[]> = {
@@ -31,17 +31,19 @@ function markerPattern({ serial }: Markers): RegExp {
   return new RegExp(`Qsecret${serial}n(\\d+)([^Z]+)Z`, 'g');
 }
 
-/** `render` gives a step's input for a value of `secrets`. */
+/** `render` gives a step's input for a value of `secrets`. A name with a slot is a secure variable. */
 export function markSecrets(
   names: string[],
   render: (secrets: JsonObject) => JsonObject,
+  slots?: (string | null)[],
 ): JsonObject {
   const renderWith = (marker: (index: number) => string): JsonObject =>
     render(Object.fromEntries(names.map((name, index) => [name, marker(index)])));
   const taken = new Set(stringifyJson(renderWith(() => '-')).match(/(?<=Qsecret)\d+/g));
   let serial = 0;
   while (taken.has(`${serial}`)) serial++;
-  return { ...renderWith((index) => `Qsecret${serial}n${index}"Z`), secrets: { serial, names } };
+  const secrets = { serial, names, ...(slots && { slots }) };
+  return { ...renderWith((index) => `Qsecret${serial}n${index}"Z`), secrets };
 }
 
 /** A step's input as people may see it. */
@@ -67,7 +69,8 @@ function maskedRequest(request: HttpRequest, markers: Markers): HttpRequest {
       (marker, index: string, quote: string, at: number) => {
         const [name, escapes] = [markers.names[Number(index)], ESCAPES[quote]];
         if (!name || !escapes) throw new Error(`A secret cannot be escaped like ${quote}.`);
-        secrets.push({ name, part, at: at - shortened, escapes });
+        const slot = markers.slots?.[Number(index)];
+        secrets.push({ name, ...(slot && { slot }), part, at: at - shortened, escapes });
         shortened += marker.length - MASK.length;
         return MASK;
       },

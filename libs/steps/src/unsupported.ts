@@ -1,15 +1,4 @@
-const NOT_YET = new Set([
-  'agent',
-  'ask',
-  'ask_human',
-  'capability',
-  'complete_outcome',
-  'post_evidence',
-  'reevaluate_criterion',
-  'session_update',
-  'skill',
-  'worker_type',
-]);
+const NOT_YET = new Set(['agent', 'capability', 'skill', 'worker_type']);
 
 const OUT_OF_SCOPE = new Set(['command', 'messages_query', 'record_observation']);
 

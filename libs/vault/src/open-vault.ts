@@ -3,6 +3,7 @@ import { Logger } from '@nestjs/common';
 import { connectDatabase, migrate } from '@playbus/event-store';
 import type { EntityManager } from 'typeorm';
 import { decrypt, encrypt } from './cipher';
+import { CreateRunValues1798891000000 } from './create-run-values.migration';
 import { CreateVault1798880000000 } from './create-vault.migration';
 import { type DataKey, Vault } from './vault';
 
@@ -73,7 +74,10 @@ async function loadKeys(manager: EntityManager, settings: VaultSettings): Promis
  * rotates to the new one, in one transaction. If neither fits, it throws.
  */
 export async function openVault(settings: VaultSettings): Promise<Vault> {
-  await migrate(settings.databaseUrl, 'vault', [CreateVault1798880000000]);
+  await migrate(settings.databaseUrl, 'vault', [
+    CreateVault1798880000000,
+    CreateRunValues1798891000000,
+  ]);
   const database = await connectDatabase(settings.databaseUrl, 'vault', []);
   try {
     return new Vault(await database.transaction((manager) => loadKeys(manager, settings)));

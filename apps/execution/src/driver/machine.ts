@@ -1,4 +1,4 @@
-import type { Json, JsonObject, RunStep } from '@playbus/contracts';
+import type { Json, JsonObject, Question, RunStep } from '@playbus/contracts';
 import {
   advance,
   type Effect,
@@ -6,6 +6,8 @@ import {
   type Flow,
   initialState,
   lastOutput,
+  openQuestions,
+  partialAnswer,
   progress,
   type RunEvent,
   type RunInput,
@@ -30,6 +32,10 @@ export interface Machine {
   variables(): JsonObject;
   lastOutput(): Json;
   steps(events: unknown[]): RunStep[];
+  /** Whether it can have questions at all. */
+  readonly asks?: boolean;
+  questions(): Question[];
+  partialAnswer(questionId: string): JsonObject | undefined;
 }
 
 export class FlowMachine implements Machine {
@@ -64,6 +70,18 @@ export class FlowMachine implements Machine {
 
   steps(events: unknown[]): RunStep[] {
     return stepRecords(this.flow, events as RunEvent[]);
+  }
+
+  get asks(): boolean | undefined {
+    return this.flow.asks;
+  }
+
+  questions(): Question[] {
+    return openQuestions(this.state);
+  }
+
+  partialAnswer(questionId: string): JsonObject | undefined {
+    return partialAnswer(this.state, questionId);
   }
 }
 
@@ -100,6 +118,14 @@ export class FlowlessMachine implements Machine {
 
   steps(): RunStep[] {
     return [];
+  }
+
+  questions(): Question[] {
+    return [];
+  }
+
+  partialAnswer(): undefined {
+    return undefined;
   }
 }
 

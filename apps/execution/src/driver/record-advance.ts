@@ -8,6 +8,7 @@ import {
   type RunSignal,
 } from '@playbus/contracts';
 import type { ChildEnd, RunProgress } from '@playbus/flow';
+import { questionsChanged } from '../questions/question-events';
 import {
   hasLooseEnds,
   isFinished,
@@ -51,6 +52,7 @@ export function recordAdvance(run: LoadedRun, events: unknown[], opens: boolean)
     const detail: RunLeft = { runId: header.ticket ?? id, queue: header.queue };
     recorded.push({ type: RUN_LEFT, detail, deliverTo: ['triggering'] });
   }
+  if (run.machine.asks) recorded.push(...questionsChanged(id, header, events));
   const stream = runStream(id);
   return recorded.map((event, index) => ({ stream, version: run.version + index + 1, ...event }));
 }

@@ -25,18 +25,19 @@ export class VerbOwners {
     private readonly http: SecretCalls,
   ) {}
 
-  perform({ verb, timeoutMs }: Effect, action: Action<unknown>): Promise<Outcome> {
+  perform({ verb, args, timeoutMs }: Effect, action: Action<unknown>): Promise<Outcome> {
     return verb.name === callHttp.name
-      ? this.call(action as Action<HttpRequest>, timeoutMs)
+      ? this.call(action as Action<HttpRequest>, args as unknown as HttpRequest, timeoutMs)
       : this.ask(verb as Verb<unknown, Json>, action, Math.min(timeoutMs, MAX_ANSWER_MS));
   }
 
   private async call(
-    { workspaceId, args, key }: Action<HttpRequest>,
+    action: Action<HttpRequest>,
+    planned: HttpRequest,
     timeoutMs: number,
   ): Promise<Outcome> {
     try {
-      const response = await this.http.call(workspaceId, args, key, timeoutMs);
+      const response = await this.http.call(action, planned, timeoutMs);
       return { status: 'done', result: response as unknown as Json };
     } catch (error) {
       if (!(error instanceof CallFailed)) throw error;

@@ -103,6 +103,7 @@ export class Launcher {
       },
       chain: { rootId: cause?.rootId ?? key, depth: cause?.depth ?? 1 },
       parent,
+      attended: (kind === 'playbook' && actor.kind === 'person') || undefined,
     };
     return { workspaceId, id: key, header, runnable };
   }

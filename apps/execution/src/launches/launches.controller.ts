@@ -1,4 +1,5 @@
 import { Controller } from '@nestjs/common';
+import type { Moment } from '@playbus/answers';
 import { Answers, Bus } from '@playbus/bus';
 import {
   type Action,
@@ -8,24 +9,37 @@ import {
   invalidField,
   type JsonObject,
   type Launched,
+  type LaunchStop,
   type PlaybookLaunch,
   Refusal,
   runPlaybook,
+  type Screened,
+  screenLaunch,
   triggerAutomation,
 } from '@playbus/contracts';
 import { kindKey } from '@playbus/expressions';
 import { bindParams, type Runnable } from '@playbus/flow';
 import { flowRecord } from '@playbus/steps';
 import { DataSource } from 'typeorm';
+import { SecureParams } from '../secrets/secure-params';
 import { SessionRow } from '../sessions/session.table';
+import { LaunchStops } from './launch-stops';
+import { launchMoment } from './launch-moment';
 import { Launcher } from './launcher';
 import { type Launch, sessionIdOf } from './run-starter';
 import { playbookTrigger } from './trigger';
+
+interface Ready {
+  launch: Launch;
+  runnable: Runnable;
+}
 
 @Controller()
 export class LaunchesController {
   constructor(
     private readonly launcher: Launcher,
+    private readonly params: SecureParams,
+    private readonly stops: LaunchStops,
     private readonly database: DataSource,
     private readonly bus: Bus,
   ) {}
@@ -43,25 +57,64 @@ export class LaunchesController {
       ...prepared,
       header: { ...prepared.header, subjectId },
       trigger: { payload, ...(await this.recordOf(action, subjectId)), ...starterOf(action) },
-      variables: defaultsOf(prepared.runnable),
+      variables: defaultsOf(
+        prepared.runnable,
+        await launchMoment(this.bus, prepared, prepared.runnable),
+      ),
     };
     const appended = await this.launcher.launch(launch, prepared.runnable);
     return appended instanceof Refusal ? appended : started;
   }
 
+  @Answers(screenLaunch)
+  async screen(action: Action<PlaybookLaunch>): Promise<Screened | Refusal> {
+    const ready = await this.admit(action);
+    if (!('launch' in ready)) return ready;
+    const { id: playbookId, name } = ready.launch.header.target;
+    return { status: 'ready', playbookId, name, sessionId: sessionIdOf(action.key) };
+  }
+
   @Answers(runPlaybook)
   async run(action: Action<PlaybookLaunch>): Promise<Launched | Refusal> {
-    const started: Launched = {
-      status: 'running',
-      runId: action.key,
-      sessionId: sessionIdOf(action.key),
-    };
-    if (await this.launcher.repeated(action)) return started;
+    const ready = await this.admit(action);
+    if (!('launch' in ready)) return ready;
+    const { launch, runnable } = ready;
+    for (;;) {
+      const appended = await this.launcher.launch(launch, runnable);
+      if (appended instanceof Refusal) return appended;
+      if (appended === 'committed' || (await this.launcher.repeated(action)))
+        return launched(action.key);
+      const open = await this.openSession(launch);
+      if (open) return { status: 'reused', runId: open.runId, sessionId: open.id };
+    }
+  }
+
+  /** What is to be started, or else the launch's final answer. */
+  private async admit(action: Action<PlaybookLaunch>): Promise<Ready | Launched | Refusal> {
+    const { workspaceId, key, cause, proposalId, args } = action;
+    if (await this.launcher.repeated(action))
+      return launched(key, await this.stops.recorded({ workspaceId, id: key }));
+    const ready = await this.assemble(action);
+    if (ready instanceof Refusal) return ready;
+    const blocked = await this.stops.blocked(ready.launch, ready.runnable);
+    // A step or an approval must not count as done when nothing ran.
+    if (blocked && (cause || proposalId))
+      return new Refusal('forbidden', 'verb_off', blocked.message);
+    const insisted = args.force || proposalId || args.awaited;
+    const stop = blocked ?? (insisted ? undefined : await this.stops.skipped(ready.launch));
+    if (!stop) return ready;
+    await this.stops.record(ready.launch, stop);
+    return launched(key, stop);
+  }
+
+  private async assemble(action: Action<PlaybookLaunch>): Promise<Ready | Refusal> {
     const { playbook, params = {}, subjectId, selectedIds, goalOverride, awaited } = action.args;
     const prepared = await this.launcher.prepare(action, 'playbook', playbook);
     if (prepared instanceof Refusal) return prepared;
     const { runnable } = prepared;
-    const variables = bindParams(runnable, withoutSubject(params, runnable));
+    const moment = await launchMoment(this.bus, prepared, runnable);
+    const given = withoutSubject(params, runnable);
+    const variables = await this.params.bind(action, runnable, given, moment);
     if (variables instanceof Refusal) return variables;
     const subject = await this.findSubject(action, runnable);
     if (subject instanceof Refusal) return subject;
@@ -74,13 +127,7 @@ export class LaunchesController {
       goal: goalOverride,
       sharedSession: Boolean(action.cause && subjectId && !awaited && !runnable.flow),
     };
-    for (;;) {
-      const appended = await this.launcher.launch(launch, runnable);
-      if (appended instanceof Refusal) return appended;
-      if (appended === 'committed' || (await this.launcher.repeated(action))) return started;
-      const open = await this.openSession(launch);
-      if (open) return { status: 'reused', runId: open.runId, sessionId: open.id };
-    }
+    return { launch, runnable };
   }
 
   /** `trigger.record`, if the id in an automation's payload is that of an entity. */
@@ -114,6 +161,12 @@ export class LaunchesController {
   }
 }
 
+function launched(runId: string, stop?: LaunchStop): Launched {
+  return stop
+    ? { ...stop, runId, sessionId: null }
+    : { status: 'running', runId, sessionId: sessionIdOf(runId) };
+}
+
 /** Synap names the subject among the params. It is one only where the playbook declares it. */
 function withoutSubject(params: JsonObject, { inputs }: Runnable): JsonObject {
   const isSubject = (key: string): boolean =>
@@ -128,7 +181,7 @@ function starterOf({ actor }: Action<unknown>): JsonObject {
 }
 
 /** An automation that is started by hand has a payload, and is given no values. */
-function defaultsOf({ inputs }: Runnable): JsonObject {
+function defaultsOf({ inputs }: Runnable, moment: Moment): JsonObject {
   const optional = inputs.map((input) => ({ ...input, required: false }));
-  return bindParams({ inputs: optional }, {}) as JsonObject;
+  return bindParams({ inputs: optional }, {}, moment) as JsonObject;
 }

@@ -20,7 +20,16 @@ import { AutomationStates } from '../state/automation-states';
 export interface Launch extends RunRef {
   header: Pick<
     RunHeader,
-    'target' | 'actor' | 'chain' | 'eventId' | 'subjectId' | 'parent' | 'guardrails' | 'queue'
+    | 'target'
+    | 'actor'
+    | 'chain'
+    | 'eventId'
+    | 'subjectId'
+    | 'parent'
+    | 'attended'
+    | 'guardrails'
+    | 'queue'
+    | 'stop'
   >;
   trigger: JsonObject;
   triggeredAt?: number;
@@ -67,7 +76,8 @@ export class RunStarter {
       header.session = {
         id: sessionIdOf(id),
         goal,
-        stage: runnable.firstStage,
+        stage: runnable.work.stages[0]?.key,
+        gated: runnable.work.stages.some(({ gate }) => gate?.kind === 'human'),
         shared: launch.sharedSession && !actor.privateTo,
       };
     }

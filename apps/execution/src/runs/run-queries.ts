@@ -11,9 +11,10 @@ import {
   type Visibility,
 } from '@playbus/contracts';
 import { isUuid, readPage } from '@playbus/event-store';
-import { withWebhookBody } from '@playbus/flow';
+import { conversationOf, type RunEvent, withWebhookBody } from '@playbus/flow';
 import { DataSource, IsNull, type Repository } from 'typeorm';
 import { RunLoader } from '../driver/run-loader';
+import { nextQuestion } from '../questions/choose-question';
 import type { RunHeader, RunRef } from './run-record';
 import { RunRow, toRunSummary } from './run.table';
 
@@ -63,7 +64,8 @@ export class RunQueries {
     id,
     visibleTo,
     memberId,
-  }: RunRef & Visibility): Promise<Run | Refusal> {
+    readerId,
+  }: RunRef & Visibility & { readerId?: string }): Promise<Run | Refusal> {
     // The row first: the steps then are never behind the status.
     const row = isUuid(id) && (await this.rows.findOneBy({ workspaceId, id }));
     const shown =
@@ -71,12 +73,17 @@ export class RunQueries {
     const history = shown && (await this.loader.history({ workspaceId, id: row.id }));
     if (!row || !history) return notFound('run', id);
     const { machine, header } = await this.loader.restore({ workspaceId, id: row.id }, history);
+    const questions = machine.questions();
     return {
       ...toRunSummary(row),
       trigger: withWebhookBody(header.start.trigger),
       chain: header.chain,
       variables: machine.variables(),
       steps: stepsFor(memberId, header, machine.steps(history.events)),
+      question: nextQuestion(questions, readerId),
+      asks: machine.asks ?? false,
+      questions,
+      conversation: header.flowless ? [] : conversationOf(history.events as RunEvent[]),
     };
   }
 

@@ -3,6 +3,7 @@ import type {
   Cause,
   Guardrails,
   Intent,
+  LaunchStop,
   NewEvent,
   Origin,
   RunFailureNotice,
@@ -21,9 +22,13 @@ export interface RunHeader {
   eventId?: string;
   subjectId?: string;
   parent?: Parent;
+  /** A person started it by hand, and is there to see what it asks. */
+  attended?: true;
   session?: SessionHeader;
   /** Set for a run with no flow to run: one that was stopped before it began, or a goal to work. */
   flowless?: Pick<RunProgress, 'status' | 'message' | 'error'>;
+  /** Why a playbook's launch ran nothing. */
+  stop?: LaunchStop;
   /** Set while flow control holds the run back. Its start replaces this header. */
   deferred?: true;
   /** The concurrency limit that it counts against. */
@@ -50,6 +55,8 @@ export interface SessionHeader {
   id: string;
   goal?: string;
   stage?: string;
+  /** One of its stages has a gate that a person decides. */
+  gated?: boolean;
   /** While it is open, steps that launch the playbook on the same subject get this one. */
   shared?: boolean;
 }

@@ -7,7 +7,7 @@ export interface Copy {
   after?: number;
 }
 
-/** Anything shorter turns up by chance. */
+/** Anything shorter turns up by chance. The value itself is masked however short it is. */
 const MIN_LENGTH = 4;
 
 /** A server that is given a URL or `Bearer <token>` may repeat only the part that matters. */
@@ -50,5 +50,5 @@ export function copiesOf(value: string, sent: string[]): Copy[] {
   const encodable = [...plain, ...sent, escaped(value, ['json']), escaped(value, ['url'])];
   const copies = [...spellings.map((text) => ({ text })), ...encodable.flatMap(inBase64)];
   const distinct = new Map(copies.map((copy) => [copy.text, copy]));
-  return [...distinct.values()].filter(({ text }) => text.length >= MIN_LENGTH);
+  return [...distinct.values()].filter(({ text }) => text.length >= MIN_LENGTH || text === value);
 }

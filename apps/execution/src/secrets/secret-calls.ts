@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
 import {
+  type Action,
   type HttpRequest,
   type HttpResponse,
   readSecrets,
   secretPurpose,
 } from '@playbus/contracts';
 import { CallFailed, HttpClient, listsHost } from '@playbus/outbound';
-import { Unreadable, Vault } from '@playbus/vault';
+import { RunValues, Unreadable, Vault } from '@playbus/vault';
 import { copiesOf } from './copies';
 import { escaped } from './escapes';
 import { fillRequest } from './fill-request';
@@ -15,19 +16,22 @@ import { mask } from './mask';
 
 interface OpenSecret {
   name: string;
-  hosts: string[];
+  /** Absent for a secure variable. */
+  hosts?: string[];
   value: string;
 }
 
-/** Throws unless every one of the secrets may go to this URL. */
-function gatekeeper(secrets: OpenSecret[]): (url: URL) => void {
+/** Throws unless every one of the secrets may go to this URL. `home` is the step's own host. */
+function gatekeeper(secrets: OpenSecret[], home?: string): (url: URL) => void {
   let encrypted = false;
   return (url) => {
-    const barred = secrets.find(({ hosts }) => !listsHost(hosts, url));
+    const barred = secrets.find(({ hosts }) =>
+      hosts ? !listsHost(hosts, url) : url.host !== home,
+    );
     if (barred) {
       throw new CallFailed(
         'secret_host_not_allowed',
-        `The secret "${barred.name}" may go only to ${barred.hosts.join(', ')}, but this call leads to ${url.host}.`,
+        `The secret "${barred.name}" may go only to ${barred.hosts?.join(', ') ?? home}, but this call leads to ${url.host}.`,
       );
     }
     if (encrypted && url.protocol !== 'https:') {
@@ -47,32 +51,39 @@ export class SecretCalls {
     private readonly bus: Bus,
     private readonly vault: Vault,
     private readonly http: HttpClient,
+    private readonly values: RunValues,
   ) {}
 
-  /** `HttpClient.call`, with the request's secrets put in, if it has any. */
+  /**
+   * `HttpClient.call`, with the request's secrets put in, if it has any. `planned` is the request
+   * before any approver's edit.
+   */
   call(
-    workspaceId: string,
-    request: HttpRequest,
-    key: string,
+    action: Action<HttpRequest>,
+    planned: HttpRequest,
     timeoutMs: number,
   ): Promise<HttpResponse> {
-    return request.secrets?.length
-      ? this.callWithSecrets(workspaceId, request, key, timeoutMs)
-      : this.http.call(request, key, timeoutMs);
+    return action.args.secrets?.length
+      ? this.callWithSecrets(action, planned, timeoutMs)
+      : this.http.call(action.args, action.key, timeoutMs);
   }
 
   private async callWithSecrets(
-    workspaceId: string,
-    request: HttpRequest,
-    key: string,
+    action: Action<HttpRequest>,
+    planned: HttpRequest,
     timeoutMs: number,
   ): Promise<HttpResponse> {
+    const { workspaceId, key, args: request } = action;
     const { secrets: uses = [] } = request;
-    const secrets = await this.open(workspaceId, [...new Set(uses.map(({ name }) => name))]);
+    const named = new Set(uses.filter(({ slot }) => !slot).map(({ name }) => name));
+    const secrets = [
+      ...(named.size > 0 ? await this.open(workspaceId, [...named]) : []),
+      ...(await this.openVariables(action, planned)),
+    ];
     const values = new Map(secrets.map(({ name, value }) => [name, value]));
-    const filled = fillRequest(request, ({ name, escapes }) =>
-      escaped(values.get(name) ?? '', escapes),
-    );
+    const fill = (masked: HttpRequest): HttpRequest =>
+      fillRequest(masked, ({ name, escapes }) => escaped(values.get(name) ?? '', escapes));
+    const filled = fill(request);
     const copies = secrets.flatMap(({ name, value }) => {
       const own = uses.filter((use) => use.name === name);
       return copiesOf(
@@ -81,9 +92,24 @@ export class SecretCalls {
       );
     });
     return this.http.call(filled, key, timeoutMs, {
-      admit: gatekeeper(secrets),
+      admit: gatekeeper(secrets, URL.parse(fill(planned).url)?.host),
       mask: (text) => mask(text, copies),
     });
+  }
+
+  /** Only those that the step itself named, whatever an edit has made of the request. */
+  private async openVariables(
+    { workspaceId, cause }: Action<HttpRequest>,
+    { secrets = [] }: HttpRequest,
+  ): Promise<OpenSecret[]> {
+    const slots = new Map(secrets.flatMap(({ name, slot }) => (slot ? [[name, slot]] : [])));
+    return Promise.all(
+      [...slots].map(async ([name, slot]) => {
+        const value = cause && (await this.values.open({ workspaceId, id: cause.runId }, slot));
+        if (value !== undefined) return { name, value };
+        throw new CallFailed('unreadable_secret', `The value of ${name} is lost. Start a new run.`);
+      }),
+    );
   }
 
   private async open(workspaceId: string, names: string[]): Promise<OpenSecret[]> {

@@ -1,21 +1,19 @@
 import { Body, Controller, Param } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { runPlaybook, triggerAutomation } from '@playbus/contracts';
+import { type LaunchAnswer, triggerAutomation } from '@playbus/contracts';
 import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
+import { launchPlaybook } from './launch-playbook';
+import { ParamSealer } from './param-sealer';
 import { RunPlaybookDto, TriggerDto } from './run.dto';
-
-interface LaunchAnswer {
-  status: 'running' | 'skipped';
-  run: { id: string };
-  session: { id: string };
-  message?: string;
-}
 
 @Controller()
 @ApiTags('Runs')
 export class LaunchController {
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly services: Services,
+    private readonly sealer: ParamSealer,
+  ) {}
 
   @Route('POST', 'automations/:id/trigger', 'Start an automation now')
   async trigger(
@@ -30,21 +28,12 @@ export class LaunchController {
 
   @Route('POST', 'playbooks/:id/run', 'Start a playbook now')
   async run(
-    @Who() caller: Caller,
+    @Who() asker: Caller,
     @Param('id') playbook: string,
-    @Body() { params, subjectId, selectedIds, reasoning }: RunPlaybookDto,
+    @Body() { params: given, subjectId, selectedIds, force, reasoning }: RunPlaybookDto,
   ): Promise<LaunchAnswer> {
-    const launch = { playbook, params, subjectId, selectedIds, reasoning };
-    const { status, runId, sessionId, message } = await this.services.perform(
-      caller,
-      runPlaybook,
-      launch,
-    );
-    return {
-      status: status === 'running' ? status : 'skipped',
-      run: { id: runId },
-      session: { id: sessionId },
-      message,
-    };
+    const { caller, params } = await this.sealer.seal(asker, playbook, given);
+    const launch = { playbook, params, subjectId, selectedIds, force, reasoning };
+    return launchPlaybook(this.services, caller, launch);
   }
 }

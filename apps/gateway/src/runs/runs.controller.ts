@@ -32,7 +32,7 @@ export class RunsController {
 
   @Route('GET', ':id', 'Read a run and its steps')
   read(@Who() caller: Caller, @Param('id') id: string): Promise<Run> {
-    return this.services.ask(readRun, { ...seenBy(caller), id });
+    return this.services.ask(readRun, { ...seenBy(caller), id, readerId: caller.actor.userId });
   }
 
   @Route('POST', ':id/cancel', 'Cancel a run and the runs that it awaits')

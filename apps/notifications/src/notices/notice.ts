@@ -4,6 +4,7 @@ import type {
   NewNotification,
   ProposalNotice,
   RunFailureNotice,
+  WaitingQuestion,
 } from '@playbus/contracts';
 
 const QUIET_MS = 24 * 60 * 60 * 1000;
@@ -24,6 +25,15 @@ export function proposalNotice({ proposalId, summary }: ProposalNotice['notice']
     title: title(`Approval needed: ${summary}`),
     body: `${shorten(summary, MAX_BODY)}\n\nTo approve: playbus inbox approve ${proposalId}`,
     link: `/api/hub/proposals/${proposalId}`,
+  };
+}
+
+export function questionNotice({ runId, name, text, options }: WaitingQuestion): NewNotification {
+  const choices = options ? `\nOptions: ${options.join(', ')}` : '';
+  return {
+    title: title(`"${name}" asks: ${text}`),
+    body: `${shorten(text + choices, MAX_BODY)}\n\nTo answer: playbus run answer ${runId}`,
+    link: `/api/hub/runs/${runId}`,
   };
 }
 

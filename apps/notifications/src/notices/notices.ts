@@ -1,21 +1,31 @@
 import { Injectable } from '@nestjs/common';
-import type {
-  LoggedEvent,
-  NewEvent,
-  NewNotification,
-  Origin,
-  ProposalNotice,
-  RunFailureNotice,
+import {
+  eventId,
+  type LoggedEvent,
+  type NewEvent,
+  type NewNotification,
+  type Origin,
+  type ProposalNotice,
+  type QuestionNotices,
+  QUESTIONS_CHANGED,
+  type RunFailureNotice,
 } from '@playbus/contracts';
 import { derivedId, EventLog } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 import { decideNotify } from '../inbox/notification';
 import { forwardQueued } from './forward';
-import { decideTelling, failureNotice, failureStream, proposalNotice, type Told } from './notice';
+import {
+  decideTelling,
+  failureNotice,
+  failureStream,
+  proposalNotice,
+  questionNotice,
+  type Told,
+} from './notice';
 
 const SYSTEM = { kind: 'system' } as const;
 
-/** Tells approvers of a proposal, and an owner that runs are failing. */
+/** Tells approvers of a proposal, a user of a question, and an owner that runs are failing. */
 @Injectable()
 export class Notices {
   constructor(
@@ -30,6 +40,17 @@ export class Notices {
       await this.tellApprovers(origin, notice);
     if (failure && event.type === 'run.finish.completed')
       await this.tellOwner(origin, failure, event.time);
+    if (event.type === QUESTIONS_CHANGED)
+      await this.tellAsked(origin, event as LoggedEvent<QuestionNotices>);
+  }
+
+  private async tellAsked(origin: Origin, event: LoggedEvent<QuestionNotices>): Promise<void> {
+    const told = event.detail.unseen.map((question) => {
+      const id = derivedId('question-notice', eventId(event), question.id);
+      const events = this.tell(id, question.userId, questionNotice(question), question.runId);
+      return this.log.append({ ...origin, events });
+    });
+    await Promise.all(told);
   }
 
   /** A repeat conflicts with the first, and so tells nobody. */

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '../json';
-import { defineVerb } from '../request';
+import { type Action, defineRequest, defineVerb } from '../request';
 import type { SecretUse } from './secrets';
 
 export const RUN_STATUSES = [
@@ -42,16 +42,30 @@ export interface PlaybookLaunch {
   subjectId?: string;
   selectedIds?: string[];
   goalOverride?: string;
+  /** A person's word to start it although it would be skipped. */
+  force?: boolean;
+  /** The playbook's, for whoever is asked to approve the launch. */
+  name?: string;
+  /** The params that are secure variables of the run that launches it, each with its slot there. */
+  slots?: Record<string, string>;
   /** The step that launches it waits for a signal with the run's end. */
   awaited?: boolean;
 }
 
-export interface Launched {
+/** Why a launch ran nothing. */
+export interface LaunchStop {
+  status: 'blocked' | 'skipped';
+  message: string;
+  /** The verbs that are off. */
+  verbs?: string[];
+}
+
+export interface Launched extends Partial<Omit<LaunchStop, 'status'>> {
   /** `reused`: the subject already has an open session of this playbook, which is the one named. */
-  status: 'running' | 'reused' | 'skipped';
+  status: 'running' | 'reused' | LaunchStop['status'];
   runId: string;
-  sessionId: string;
-  message?: string;
+  /** Null if nothing ran. */
+  sessionId: string | null;
 }
 
 export const runPlaybook = defineVerb<PlaybookLaunch, Launched>(
@@ -59,6 +73,27 @@ export const runPlaybook = defineVerb<PlaybookLaunch, Launched>(
   'playbook.run',
   'process',
 );
+
+/**
+ * Asked before governance is, so that nobody is asked to approve what cannot run. `ready` has
+ * started nothing. Any other answer is final, and its run is in the log.
+ */
+export const screenLaunch = defineRequest<Action<PlaybookLaunch>, Screened>(
+  'execution',
+  'playbook.screen',
+);
+
+export type Screened =
+  Launched | { status: 'ready'; playbookId: string; name: string; sessionId: string };
+
+/** The API's answer to a launch. With a `proposalId`, the run and its session begin on approval. */
+export interface LaunchAnswer extends Pick<LaunchStop, 'message' | 'verbs'> {
+  status: 'running' | 'draft' | 'proposed' | LaunchStop['status'];
+  run: { id: string };
+  session: { id: string | null };
+  proposalId?: string;
+  reviewUrl?: string;
+}
 
 export interface AutomationLaunch {
   /** An id or a name. */

@@ -2,6 +2,7 @@ import type { Cause } from '../actor';
 import type { Json, JsonObject } from '../json';
 import { type ById, defineRequest, defineVerb, type PageRequest, type Page } from '../request';
 import type { RunStatus } from './execution';
+import type { Question, SealedAnswer, Utterance } from './questions';
 
 export const RUN_FINISHED = 'run.finish.completed';
 
@@ -37,6 +38,8 @@ export interface RunStep {
   output: Json;
   error: string | null;
   attempts: number;
+  /** The proposal that it waits, or waited, for. */
+  proposalId?: string;
   startedAt: string;
   durationMs: number | null;
 }
@@ -46,6 +49,13 @@ export interface Run extends RunSummary {
   chain: Omit<Cause, 'runId'>;
   variables: JsonObject;
   steps: RunStep[];
+  /** The one that an answer goes to: the reader's own oldest, or else the oldest. */
+  question?: Question;
+  /** Whether its flow has a step that asks. */
+  asks: boolean;
+  /** All that are open. */
+  questions: Question[];
+  conversation: Utterance[];
 }
 
 export interface Visibility {
@@ -69,11 +79,16 @@ export const listRuns = defineRequest<PageRequest & RunFilter, Page<RunSummary>>
   'run.list',
 );
 
-export const readRun = defineRequest<ById & Visibility, Run>('execution', 'run.read');
+export const readRun = defineRequest<ById & Visibility & { readerId?: string }, Run>(
+  'execution',
+  'run.read',
+);
 
 export const cancelRun = defineVerb<{ id: string }, Run>('execution', 'run.cancel', 'process');
 
 export const retryRun = defineVerb<{ id: string }, Run>('execution', 'run.retry', 'process');
+
+export const answerQuestion = defineVerb<SealedAnswer, Run>('execution', 'run.answer', 'process');
 
 export interface RetriedRuns {
   retried: string[];
@@ -86,44 +101,4 @@ export const retryFailedRuns = defineVerb<Omit<RunFilter, 'statuses'>, RetriedRu
   'execution',
   'run.retry_failed',
   'process',
-);
-
-export const SESSION_STATUSES = ['active', 'closed', 'failed', 'cancelled'] as const;
-export type SessionStatus = (typeof SESSION_STATUSES)[number];
-
-/** A playbook's run, seen as work. */
-export interface Session {
-  id: string;
-  workspaceId: string;
-  playbookId: string;
-  runId: string;
-  title: string;
-  goal: string | null;
-  subjectEntityId: string | null;
-  status: SessionStatus;
-  currentStage: string | null;
-  userId: string;
-  summary: string | null;
-  startedAt: string;
-  closedAt: string | null;
-}
-
-export interface SessionFilter extends Visibility {
-  playbookId?: string;
-  subjectEntityId?: string;
-  status?: SessionStatus;
-}
-
-export const listSessions = defineRequest<PageRequest & SessionFilter, Page<Session>>(
-  'execution',
-  'session.list',
-);
-
-export const readSession = defineRequest<ById & Visibility, Session>('execution', 'session.read');
-
-/** Ends the session of a goal-only playbook, and its run with it. */
-export const completeSession = defineVerb<{ id: string; summary?: string } & Visibility, Session>(
-  'execution',
-  'session.complete',
-  'write',
 );

@@ -51,6 +51,8 @@ export type SecretEscape = 'json' | 'url' | 'html';
 /** A `MASK` in a request that stands for a secret. Any other `MASK` there is only text. */
 export interface SecretUse {
   name: string;
+  /** For a secure variable: where the vault keeps its value for the run. */
+  slot?: string;
   /** `url`, `body` or `headers.<name>`. */
   part: string;
   /** Where the mask starts in that part. */

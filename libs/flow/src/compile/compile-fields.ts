@@ -1,5 +1,11 @@
 import { formatPath, type Json, type JsonObject, type PathSegments } from '@playbus/contracts';
-import { type Expression, type Path, rewritePaths, withBareWords } from '@playbus/expressions';
+import {
+  type Expression,
+  type Path,
+  type Reference,
+  rewritePaths,
+  withBareWords,
+} from '@playbus/expressions';
 import { type Field, markSecrets, type Reader, type Render } from '@playbus/steps';
 import type { Place } from '../interpreter/state';
 import { own, PlaceScope } from './bindings';
@@ -9,6 +15,7 @@ import type { Written } from './draft';
 import { bindTemplate } from './message-templates';
 import type { Names } from './names';
 import { plainSecrets } from './secrets';
+import { SecureUses } from './secure-variables';
 
 export interface CompiledFields {
   resolve: (place: Place) => JsonObject;
@@ -25,6 +32,7 @@ export function compileFields(
 ): CompiledFields {
   const renders: [string, Render<unknown>][] = [];
   const secrets = new Set<string>();
+  const secure = new SecureUses(secrets);
   const resolve = (place: Place, markers?: JsonObject): JsonObject => {
     const scope = new PlaceScope(names.view, place, markers);
     const input: JsonObject = {};
@@ -44,14 +52,16 @@ export function compileFields(
       names,
       compiled,
       findings,
+      (tree, reference) => secure.admit(field, written.value, tree, reference),
       field.takesSecrets && secrets,
     );
     renders.push([name, field.compile(written.value, reader)]);
   }
   if (secrets.size > 0) {
     compiled.resolve = (place): JsonObject =>
-      markSecrets([...secrets], (markers) => resolve(place, markers));
+      markSecrets([...secrets], (markers) => resolve(place, markers), secure.slots(place));
   }
+  compiled.resolve = secure.passing(compiled.resolve);
   return compiled;
 }
 
@@ -62,6 +72,7 @@ function readerFor(
   names: Names,
   compiled: CompiledFields,
   findings: Findings,
+  admitSecure: (tree: Expression, reference: Reference) => Path | undefined,
   secrets?: Set<string>,
 ): Reader {
   const adopt = (tree: Expression, base: PathSegments, inFilter: boolean): Expression => {
@@ -71,6 +82,12 @@ function readerFor(
     const read = findings.isGraph && !inFilter ? withBareWords(tree, isWord) : tree;
     return rewritePaths(read, (reference) => {
       if (words.has(reference.path)) return reference.path;
+      const [root] = reference.path;
+      const admitted = !inFilter && names.isSecure(root) && admitSecure(read, reference);
+      if (admitted) {
+        names.bindValue(root, false);
+        return admitted;
+      }
       const where = [...at, ...base, ...reference.at];
       if (!sent.has(reference.path)) {
         return names.resolve(reference, inFilter, ([code, message, hint], mild) =>

@@ -43,6 +43,8 @@ function compile(source: Json, read: typeof readGraph, context: CompileContext):
     problems,
     references,
     readsUser: findings.readsUser,
+    asked: findings.asked,
+    unfilled: findings.unfilled,
     stepIds: draft?.steps.map(({ id }) => id) ?? [],
     uses: draft?.steps.flatMap(usesOf) ?? [],
   };
@@ -78,6 +80,7 @@ function build(draft: Draft, findings: Findings): Flow {
     maxRecords,
     needs,
     references: findings.references,
+    asks: draft.steps.some(({ kind }) => kind?.type === 'ask' || kind?.type === 'ask_human'),
   };
 }
 

@@ -5,6 +5,7 @@ import type { Findings } from './context';
 import type { Directory } from './directory';
 import { isReserved, Names } from './names';
 import { applySingulars, RECORDS_AT_ONCE } from './per-record';
+import { compileAsk } from './questions';
 import { queryTraits } from './ties';
 
 /** Fills in what the site's node does. The steps that it can read have been compiled. */
@@ -18,6 +19,7 @@ export function compileStep(site: Site, directory: Directory, findings: Findings
   if (choosesHost) node.risk = 'send';
   if (kind.type === 'loop')
     node.concurrency = (step.fields.get('concurrency')?.value ?? 1) as number;
+  if (kind.type === 'ask') compileAsk(site, findings);
   if (kind.each) compileEach(site, kind.each, names, findings);
   checkNewNames(site, findings);
   const perRecord = applySingulars(site, names, directory, findings);
@@ -53,6 +55,10 @@ function checkNewNames({ step: { kind, source, fields, at } }: Site, findings: F
     ...(item ? [{ name: item.value as string, at: item.at }] : []),
   ];
   for (const { name, at } of made) {
+    if (kind?.type === 'set' && findings.context.declarations?.get(name)?.secure) {
+      const message = `"${name}" is secure, and a value that a step sets is in the run's record.`;
+      findings.error('secure_misused', at, message, 'Fill it with "ask" or a starting value.');
+    }
     if (isReserved(name) || /^$|[\s.{}[\]]/.test(name)) {
       const hint =
         'A name is one word, and none that Playbus uses itself, such as "steps" or "trigger".';

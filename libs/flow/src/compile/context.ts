@@ -1,4 +1,5 @@
 import {
+  type Asking,
   formatPath,
   type JsonObject,
   type Limits,
@@ -8,10 +9,14 @@ import {
 } from '@playbus/contracts';
 import type { Flow, FlowReference, Templates } from '../model';
 
+type Declaration = Pick<Asking, 'type' | 'options' | 'secure'>;
+
 export interface CompileContext {
   limits: Limits;
   /** The declared variables and params, which a run may be started with. */
   variables?: readonly string[];
+  /** What is declared of them. */
+  declarations?: ReadonlyMap<string, Declaration>;
   /** Only if the definition spells it out. */
   maxSteps?: number;
   maxRecords?: number;
@@ -39,6 +44,9 @@ export interface Compiled {
   /** Whether a step reads `context.user_id` or `user`. */
   readsUser: boolean;
   uses: StepUse[];
+  /** The variables that an `ask` fills, and the declared ones that a step needs before any fills them. */
+  asked: ReadonlySet<string>;
+  unfilled: ReadonlySet<string>;
 }
 
 const MAX_PROBLEMS = 500;
@@ -49,6 +57,8 @@ export class Findings {
   readonly references: FlowReference[] = [];
   readonly constants = new Set<string>();
   readonly templates = new Set<string>();
+  readonly asked = new Set<string>();
+  readonly unfilled = new Set<string>();
   /** A graph's tests are read as Synap reads them. */
   isGraph = false;
   readsState = false;

@@ -7,6 +7,7 @@ import { newBlock, type Site } from './blocks';
 import { Findings } from './context';
 import { type Directory, lineage, mayPrecede } from './directory';
 import { MISPLACED_SECRET } from './secrets';
+import { misusedSecure } from './secure-variables';
 import { stepNumber } from './step-ids';
 import {
   accessTo,
@@ -161,6 +162,9 @@ export class Names {
     if (name === 'steps' || stepNumber(name) !== undefined) return this.unknownStep(path);
     if (name === 'loop') return this.bindLoop(field);
     if (name === 'secrets') return MISPLACED_SECRET;
+    // A playbook's starting values are its payload too.
+    const variable = name === 'trigger' && field === 'payload' ? path[2] : name;
+    if (typeof variable === 'string' && this.isSecure(variable)) return misusedSecure(variable);
     const root = ROOTS.get(name);
     if (root) {
       this.findings.readsState ||= name === 'automation' && field !== 'id';
@@ -170,7 +174,7 @@ export class Names {
     }
     const block = this.itemBlock(name);
     if (block) this.view.bind([name], (place) => frameIn(place, block)?.item);
-    else if (this.isVariable(name)) return this.bindVariable(name, defaulted);
+    else if (this.isVariable(name)) return this.bindValue(name, defaulted);
     else if (name === 'user') return this.bindUser(field);
     else return 'free';
     return undefined;
@@ -224,7 +228,12 @@ export class Names {
     );
   }
 
-  private bindVariable(name: string, defaulted: boolean): Fault | undefined {
+  isSecure(name: string): boolean {
+    return Boolean(this.findings.context.declarations?.get(name)?.secure) && !this.itemBlock(name);
+  }
+
+  /** Binds a variable. That of a secure one is its mask. */
+  bindValue(name: string, defaulted: boolean): Fault | undefined {
     const { site, directory, findings } = this;
     this.view.bind([name], ({ state }) => own(state.variables, name));
     for (const loop of this.isLate ? [] : lineage(site?.loop)) {
@@ -232,9 +241,12 @@ export class Names {
         .settersOf(name)
         .some((setter) => setter !== site && lineage(setter.loop).includes(loop));
     }
-    if (defaulted || findings.context.variables?.includes(name)) return undefined;
-    if (site && directory.settersOf(name).some((setter) => mayPrecede(setter, site)))
+    if (defaulted || (site && directory.settersOf(name).some((setter) => mayPrecede(setter, site))))
       return undefined;
+    if (findings.context.variables?.includes(name)) {
+      findings.unfilled.add(name);
+      return undefined;
+    }
     return [
       'variable_not_set',
       `Nothing fills the variable "${name}" before this step.`,

@@ -46,8 +46,7 @@ describe('problems', () => {
   it.each<[JsonObject, string]>([
     [{ trigger: { type: 'manual', concurrency: 1 } }, 'trigger.concurrency'],
     [{ scope: 'project' }, 'scope'],
-    [{ stages: [{ ...stage, gate: { kind: 'human' } }] }, 'stages[0].gate'],
-    [{ variables: { pin: { secure: true } } }, 'variables.pin.secure'],
+    [{ stages: [{ ...stage, gate: { kind: 'awaits' } }] }, 'stages[0].gate.kind'],
   ])('names %j as unsupported', (fields, path) => {
     expect(found(fields)).toEqual([`unsupported ${path}`]);
   });
@@ -109,9 +108,11 @@ describe('starting values', () => {
     },
   });
 
+  const moment = { now: 0, timezone: 'UTC' };
+
   it('reads text as the declared type, and fills in defaults', () => {
     expect(
-      bindParams(runnable, { aisle: '007', urgent: 'True', size: 'small', bin: 'B2' }),
+      bindParams(runnable, { aisle: '007', urgent: 'True', size: 'small', bin: 'B2' }, moment),
     ).toEqual({
       aisle: '007',
       times: 1,
@@ -119,19 +120,23 @@ describe('starting values', () => {
       size: 'Small',
       bin: 'B2',
     });
-    expect(bindParams(runnable, { aisle: 4, times: '9007199254740993' })).toEqual({
+    expect(bindParams(runnable, { aisle: 4, times: '9007199254740993' }, moment)).toEqual({
       aisle: '4',
       times: 9007199254740993n,
     });
   });
 
   it('refuses each missing, unknown and ill-typed value', () => {
-    const refusal = bindParams(runnable, {
-      aisel: 'A',
-      times: '1,5',
-      mail: 'x',
-      bin: 'B22',
-    }) as Refusal;
+    const refusal = bindParams(
+      runnable,
+      {
+        aisel: 'A',
+        times: '1.500',
+        mail: 'x',
+        bin: 'B22',
+      },
+      moment,
+    ) as Refusal;
     expect(refusal.problems?.map(({ code, path }) => `${code} ${path}`)).toEqual([
       'unknown_param params.aisel',
       'missing_param params.aisle',

@@ -10,6 +10,7 @@ import {
   type Refusal,
   type RunnableKind,
   type Trigger,
+  type WorkPlan,
 } from '@playbus/contracts';
 import type { CompileContext } from '../compile/context';
 import type { Flow, FlowReference } from '../model';
@@ -18,12 +19,14 @@ import { checkDataContract, missingContract, withoutContract } from './checks/da
 import { compileFlow } from './checks/flow';
 import { compileGuardrails, isPersonal } from './checks/guardrails';
 import { checkMessages } from './checks/messages';
+import { checkQuestions, lessAsked } from './checks/questions';
 import { checkShape, isField } from './checks/shape';
 import { checkWork } from './checks/work';
 import { checkGoal } from './goal';
 import { checkInputs, type Input, MAX_INPUTS, readInputs } from './inputs';
 import { DOCUMENT_SCHEMAS } from './schema/documents';
 import { compileTriggers } from './triggers/compile-triggers';
+import { readWorkPlan } from './work-plan';
 
 /** What a run needs of its version. */
 export interface Runnable {
@@ -32,7 +35,9 @@ export interface Runnable {
   flow?: Flow;
   goalTemplate?: string;
   subjectKind?: string;
-  firstStage?: string;
+  work: WorkPlan;
+  /** The names of the verbs that its steps use, reads aside. */
+  verbs: string[];
   maxRecursion: number;
   /** Absent if the definition sets none of those that governance applies. */
   guardrails?: Guardrails;
@@ -78,18 +83,20 @@ export function checkDefinition(
   byAgent = false,
 ): Checked {
   const { fields, problems: own } = checkShape(kind, withoutContract(document));
-  const { name, goalTemplate, subjectProfile, stages, guardrails } = fields;
-  const inputs = readInputs(fields);
+  const { name, goalTemplate, subjectProfile, guardrails } = fields;
+  const declarations = readInputs(fields);
   const declared = declaredNames(document);
   const context = {
     templates: fields.templates,
     limits,
     constants,
     variables: declared,
+    declarations: new Map(declarations.map((input) => [input.name, input])),
     maxSteps: guardrails?.max_steps,
     maxRecords: guardrails?.max_records_per_call,
   };
   const compiled = compileFlow(fields, context);
+  const inputs = lessAsked(declarations, compiled);
   const { flow, problems = [], references = [] } = compiled ?? {};
   const readsUser = compiled?.readsUser ?? false;
   const starts = compileTriggers(fields, document, {
@@ -108,6 +115,7 @@ export function checkDefinition(
     bounds.problems,
     checkCombinations(kind, document),
     checkInputs(inputs),
+    checkQuestions(declarations, triggers, compiled),
     checkGoal(goalTemplate ?? '', declared),
     checkWork(fields),
     byAgent && (automatic || kind === 'automation') ? missingContract(document) : [],
@@ -130,7 +138,10 @@ export function checkDefinition(
       flow,
       goalTemplate,
       subjectKind,
-      firstStage: stages?.[0]?.key,
+      work: readWorkPlan(fields),
+      verbs: [
+        ...new Set(compiled?.uses.flatMap(({ verb }) => (verb.risk === 'read' ? [] : verb.name))),
+      ],
       maxRecursion: guardrails?.max_recursion ?? limits.recursion,
       guardrails: bounds.guardrails,
       inputs,

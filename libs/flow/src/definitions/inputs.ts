@@ -1,85 +1,32 @@
+import { type Declaration, type Moment, readValue } from '@playbus/answers';
 import {
   didYouMean,
   invalid,
   type Json,
   type JsonObject,
-  parseJson,
   type PathSegments,
   type Problem,
   Refusal,
 } from '@playbus/contracts';
-import { z } from 'zod';
+import { checkDeclaration } from './checks/declarations';
 import { error, under } from './problems';
 import type { Fields } from './schema/documents';
 
 type Declared = NonNullable<Fields['params']>[number] | NonNullable<Fields['variables']>[string];
 
 /** A value that a run can be given when it starts: one of `params`, or of `variables`. */
-export interface Input {
+export interface Input extends Declaration {
   name: string;
   /** Where it is declared. */
   at: PathSegments;
   type: NonNullable<Declared['type']>;
-  options?: (string | number)[];
-  pattern?: string;
   default?: unknown;
-  required?: boolean;
-}
-
-interface Reader {
-  expected: string;
-  read(value: Json, input: Input): Json | undefined;
 }
 
 export const MAX_INPUTS = 1000;
 
-const NUMBER = /^-?(0|[1-9]\d{0,99})(\.\d+)?([eE][+-]?\d{1,2})?$/;
-
-function asText(value: Json): string | undefined {
-  return typeof value === 'object' ? undefined : String(value);
-}
-
-function formatted(expected: string, format: () => z.ZodType<string>): Reader {
-  return { expected, read: (value) => format().safeParse(asText(value)?.trim()).data };
-}
-
-const text: Reader = { expected: 'text', read: asText };
-
-// A command line has only text, so each type also takes its value spelt out.
-const READERS: Record<Input['type'], Reader> = {
-  any: { expected: 'anything', read: (value) => value },
-  text,
-  custom: text,
-  code: text,
-  entity: { expected: "an entity's id", read: (value) => asText(value) || undefined },
-  number: {
-    expected: 'a number, such as 1250.5',
-    read: (value) => {
-      if (typeof value === 'number' || typeof value === 'bigint') return value;
-      return typeof value === 'string' && NUMBER.test(value.trim())
-        ? parseJson(value.trim())
-        : undefined;
-    },
-  },
-  boolean: {
-    expected: 'true or false',
-    read: (value) => {
-      const word = asText(value)?.trim() ?? '';
-      return /^(true|yes|false|no)$/i.test(word) ? /^[ty]/i.test(word) : undefined;
-    },
-  },
-  choice: {
-    expected: 'one of its options',
-    read: (value, { options = [] }) =>
-      options.find((option) => String(option) === asText(value)) ??
-      options.find((option) => String(option).toLowerCase() === asText(value)?.toLowerCase()),
-  },
-  email: formatted('an email address', () => z.email({ pattern: z.regexes.unicodeEmail })),
-  date: formatted('a date, such as 2027-01-31', () => z.iso.date()),
-  datetime: formatted('a time with its offset, such as 2027-01-31T09:00:00Z', () =>
-    z.iso.datetime({ offset: true }),
-  ),
-};
+/** For checks on save, where it matters only whether a value can be read. */
+const ANY_MOMENT: Moment = { now: Date.UTC(2000, 0, 1), timezone: 'UTC' };
 
 export function readInputs({ params = [], variables = {} }: Fields): Input[] {
   return [
@@ -103,23 +50,14 @@ export function checkInputs(inputs: Input[]): Problem[] {
   const problems: Problem[] = [];
   const seen = new Set<string>();
   for (const input of inputs) {
-    const { name, at, type, options, pattern } = input;
+    const { name, at } = input;
     if (seen.has(name)) problems.push(error('duplicate_name', at, `"${name}" is declared twice.`));
     seen.add(name);
-    if (type === 'choice' && !options) {
-      problems.push(error('missing_field', [...at, 'options'], 'A choice needs options.'));
-    } else if (type !== 'choice' && options) {
-      const hint = 'Add "type: choice".';
-      problems.push(error('invalid_field', [...at, 'options'], 'Only a choice has options.', hint));
-    }
-    try {
-      new RegExp(pattern ?? '');
-    } catch (cause) {
-      problems.push(error('invalid_pattern', [...at, 'pattern'], `${(cause as Error).message}.`));
-      continue;
-    }
+    const faults = checkDeclaration(input, at);
+    problems.push(...faults);
+    if (faults.length > 0) continue;
     const fallback = (input.default ?? null) as Json;
-    if (fallback !== null) readValue(input, fallback, [...at, 'default'], problems);
+    if (fallback !== null) bind(input, fallback, ANY_MOMENT, [...at, 'default'], problems);
   }
   return problems;
 }
@@ -137,14 +75,14 @@ export function checkUnattended(
   const optional = inputs.map((input) => ({ ...input, required: false, default: undefined }));
   // A faulty declaration is reported where it stands, and cannot judge a value.
   const canBind = Object.keys(params).length > 0 && checkInputs(inputs).length === 0;
-  const bound = canBind ? bindParams({ inputs: optional }, params) : {};
+  const bound = canBind ? bindParams({ inputs: optional }, params, ANY_MOMENT) : {};
   const faults = bound instanceof Refusal ? (bound.problems ?? []) : [];
   const missing = inputs
     .filter((input) => input.required && isBlank(startingValue(input, params)))
     .filter(({ name }) => unfilled.size < unfilled.add(name).size)
     .map(({ name, at }) => {
       const message = `"${name}" is required, but nothing fills it when a trigger starts the run.`;
-      const hint = "Give it a default, or a value under the trigger's params.";
+      const hint = "Ask for it, or give it a default, or a value under the trigger's params.";
       return error('unfilled_variable', at, message, hint);
     });
   return [...faults.map((fault) => ({ ...fault, path: under(triggerAt, fault.path) })), ...missing];
@@ -162,6 +100,7 @@ function isBlank(value: unknown): boolean {
 export function bindParams(
   { inputs }: { inputs: Input[] },
   given: JsonObject,
+  moment: Moment,
 ): JsonObject | Refusal {
   const names = inputs.map(({ name }) => name);
   const problems = Object.keys(given)
@@ -178,20 +117,20 @@ export function bindParams(
     const value = startingValue(input, given);
     if (required && isBlank(value)) {
       problems.push(error('missing_param', at, `"${name}" is required.`));
-    } else if (value !== null) bound.push([name, readValue(input, value as Json, at, problems)]);
+    } else if (value !== null) bound.push([name, bind(input, value as Json, moment, at, problems)]);
   }
   return problems.length > 0 ? invalid('invalid_params', problems) : Object.fromEntries(bound);
 }
 
-function readValue(input: Input, given: Json, at: PathSegments, problems: Problem[]): Json {
-  const { name, type, options, pattern } = input;
-  const value = READERS[type].read(given, input);
-  const refuse = (rule: string): number =>
-    problems.push(error('invalid_param', at, `"${name}" must ${rule}.`));
-  if (value === undefined) {
-    refuse(`be ${options ? `one of ${options.join(', ')}` : READERS[type].expected}`);
-  } else if (pattern && !new RegExp(`^(?:${pattern})$`).test(asText(value) ?? '')) {
-    refuse(`match the pattern ${pattern}`);
-  }
-  return value ?? null;
+function bind(
+  input: Input,
+  given: Json,
+  moment: Moment,
+  at: PathSegments,
+  problems: Problem[],
+): Json {
+  const reading = readValue(input, given, moment);
+  if ('value' in reading) return reading.value;
+  problems.push(error('invalid_param', at, `"${input.name}" does not fit. ${reading.problem}`));
+  return null;
 }

@@ -24,7 +24,8 @@ const UNSUPPORTED: { paths: string; values?: unknown[]; feature: string }[] = [
     feature: 'flow control on runs that are started by hand',
   },
   { paths: 'scope|guardrails.scope', values: ['project'], feature: 'this scope' },
-  { paths: 'stages.*.(gate|onFail)', feature: 'stage gates' },
+  { paths: 'stages.*.gate.kind', values: ['awaits'], feature: 'gates that await a proposal' },
+  { paths: 'stages.*.gate.proposalType', feature: 'gates that await a proposal' },
   {
     paths: 'stages.*.(grants|tier|runner|requires|uses)',
     feature: 'rights and runners for a stage',
@@ -35,8 +36,6 @@ const UNSUPPORTED: { paths: string; values?: unknown[]; feature: string }[] = [
       'subjectProfile.(filter|entityId|humanOnlyStatuses)',
     feature: "rules for a playbook's subject",
   },
-  { paths: 'variables.*.secure', values: [true], feature: 'secure variables' },
-  { paths: 'variables.*.type', values: ['document'], feature: 'document variables' },
   {
     paths: 'inputStrategy|channelSpec|requiredIntents|guidance|runner|requires|agentUserId',
     feature: 'settings for agents',

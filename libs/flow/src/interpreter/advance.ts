@@ -4,6 +4,7 @@ import { takeDecision } from './approvals';
 import { recover, takeOutcome, takeSignal, takeTick } from './attempts';
 import type { RunEvent } from './events';
 import type { Effect, RunInput } from './protocol';
+import { takeAnswer } from './questions';
 import { driveFrame } from './schedule';
 import { describeFailure, type Ending, firstFailure, type RunState } from './state';
 import { Turn } from './turn';
@@ -48,6 +49,7 @@ function take(turn: Turn, input: RunInput): void {
     const execution = pending.get(input.step);
     if (!execution) return;
     if (input.type === 'signal') takeSignal(turn, execution, input.value);
+    else if (input.type === 'answer') takeAnswer(turn, execution, input);
     else if (input.type === 'decision') takeDecision(turn, execution, input);
     else if (execution.phase === 'attempt' && execution.attempts === input.attempt) {
       takeOutcome(turn, execution, input.outcome);
@@ -90,10 +92,11 @@ function earlyEnd({ root, frames }: RunState, ending: Ending): Ending {
 }
 
 function end(turn: Turn, ending: Ending): void {
-  const { tolerated } = turn.state;
+  const { tolerated, questions } = turn.state;
   const tainted = ending.status === 'completed' && tolerated !== undefined;
   const { status, message, error }: Ending = tainted
     ? { status: 'failed', error: tolerated }
     : ending;
-  turn.record({ type: 'ended', at: turn.now, status, message, error });
+  const unanswered = questions?.size ? [...questions.keys()] : undefined;
+  turn.record({ type: 'ended', at: turn.now, status, message, error, unanswered });
 }

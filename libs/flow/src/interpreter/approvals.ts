@@ -49,8 +49,11 @@ export function takeDenial(turn: Turn, execution: Execution, { code, message }: 
 
 /** Whether a loop item that has gone as far as it can should give its place to the next. */
 export function onlyAwaitsPeople({ state, halted }: Turn, item: Frame): boolean {
-  if (state.undecided === 0 || halted || item.parent?.node?.keepsPlaces) return false;
+  const awaitsNobody = state.undecided === 0 && !state.questions?.size;
+  if (awaitsNobody || halted || item.parent?.node?.keepsPlaces) return false;
   return [...item.steps.values()]
     .filter(isActive)
-    .every(({ phase, loop }) => phase === 'proposed' || loop?.open.size === 0);
+    .every(
+      ({ phase, loop }) => phase === 'proposed' || phase === 'question' || loop?.open.size === 0,
+    );
 }

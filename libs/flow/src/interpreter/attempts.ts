@@ -1,9 +1,10 @@
 // What follows when a step that was waiting hears something: an outcome, a signal or the clock.
 import type { Json } from '@playbus/contracts';
-import { done, fail } from '@playbus/steps';
+import { type Done, done, fail } from '@playbus/steps';
 import { takeDenial, takeProposal } from './approvals';
 import { attemptAgain, carryOut, recordFailure, situationOf } from './execute';
 import type { Outcome } from './protocol';
+import { settleQuestion } from './questions';
 import { type Execution, triesOf } from './state';
 import type { Turn } from './turn';
 
@@ -49,7 +50,8 @@ export function takeTick(turn: Turn, execution: Execution): void {
     execution.phase === 'backoff'
       ? behaviour.plan(execution.input, step)
       : (behaviour.expire?.(execution.input, step) ?? done(null));
-  carryOut(turn, step, decision);
+  if (execution.phase === 'question') settleQuestion(turn, execution, decision as Done);
+  else carryOut(turn, step, decision);
 }
 
 export function recover(turn: Turn, execution: Execution): void {

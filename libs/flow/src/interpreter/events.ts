@@ -1,6 +1,6 @@
 // Events are facts about steps, which they name by id. None depends on how the flow is wired, so
 // they can be folded over a later version of it. Instants are epoch milliseconds.
-import type { Json, JsonObject, RunStatus } from '@playbus/contracts';
+import type { Asking, Json, JsonObject, RunStatus } from '@playbus/contracts';
 import type { Done } from '@playbus/steps';
 
 interface AtStep {
@@ -16,6 +16,28 @@ export interface Completed extends AtStep, Omit<Done, 'type' | 'output'> {
   type: 'completed';
   /** Absent for a loop, whose output follows from its items. */
   output?: Json;
+  /** The question that this closes, and its answer unless time ran out. */
+  closes?: { step: string; answer?: Given };
+}
+
+/** An answer as it was typed. That of a secure variable is a mask, with its place in the vault. */
+export interface Given {
+  by: string;
+  text: string;
+  slot?: string;
+}
+
+export interface Misfit {
+  problem: string;
+  /** The fields of a document that are known so far. */
+  partial?: JsonObject;
+}
+
+export interface Asked extends AtStep {
+  type: 'asked';
+  step: string;
+  asking: Asking;
+  until?: number;
 }
 
 export interface Failed extends AtStep {
@@ -37,6 +59,7 @@ export type StepEvent =
   | (AtStep & { type: 'waiting'; until?: number })
   | (AtStep & { type: 'proposed'; proposalId: string })
   | (AtStep & { type: 'looping'; items: Json[] })
+  | Asked
   | Completed
   | Failed;
 
@@ -46,6 +69,8 @@ export interface Ended {
   status: RunStatus;
   message?: string;
   error?: string;
+  /** The questions that were still open. */
+  unanswered?: string[];
 }
 
 export interface Jumped {
@@ -63,6 +88,8 @@ export type RunEvent =
   | StepEvent
   /** It may come before `proposed`, while the attempt that asked is still in flight. */
   | { type: 'approved'; in?: string; node: string; at: number }
+  /** An answer did not fit. The question stays open. */
+  | ({ type: 'refused'; step: string; at: number; answer: Given } & Misfit)
   /** This loop item only waits for people, and gives up its place until it is entered again. */
   | { type: 'parked'; in: string }
   /** No edge into this step was taken. */

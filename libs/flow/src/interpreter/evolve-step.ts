@@ -1,6 +1,7 @@
 import { isJsonObject, type JsonObject } from '@playbus/contracts';
 import type { Completed, Failed, StepEvent } from './events';
 import { wakeItem } from './evolve-loop';
+import { closeQuestion, noteFilled, openQuestion } from './evolve-question';
 import {
   describeFailure,
   type Execution,
@@ -18,6 +19,7 @@ export function evolveStep(state: RunState, event: StepEvent): void {
   if (execution.phase === 'attempt') state.inFlight -= 1;
   else if (execution.phase === 'proposed') stopWaiting(state, execution);
   else if (execution.phase === 'approved') state.queued -= 1;
+  else if (execution.phase === 'question') closeQuestion(state, execution);
   execution.until = undefined;
   switch (event.type) {
     case 'attempted':
@@ -34,6 +36,9 @@ export function evolveStep(state: RunState, event: StepEvent): void {
       execution.phase = event.type === 'waiting' ? 'wait' : 'backoff';
       execution.until = event.until;
       state.pending.set(execution.key, execution);
+      break;
+    case 'asked':
+      openQuestion(state, execution, event);
       break;
     case 'proposed':
       execution.phase = execution.approval ? 'approved' : 'proposed';
@@ -102,12 +107,17 @@ function open(frame: Frame, { node, at }: StepEvent, input: JsonObject): Executi
   return place(frame, node, at, input);
 }
 
-function place(frame: Frame, nodeId: string, at: number, input: JsonObject): Execution {
-  const node = frame.block.byId.get(nodeId);
+/** The key that the step gets if it starts now. */
+export function nextKey(frame: Frame, nodeId: string, node = frame.block.byId.get(nodeId)): string {
   const passes = frame.history?.get(nodeId)?.passes;
   const name = (node?.key ?? stepKeyOf(nodeId)) + (passes ? `#${passes}` : '');
+  return frame.key === undefined ? name : `${frame.key}/${name}`;
+}
+
+function place(frame: Frame, nodeId: string, at: number, input: JsonObject): Execution {
+  const node = frame.block.byId.get(nodeId);
   const execution: Execution = {
-    key: frame.key === undefined ? name : `${frame.key}/${name}`,
+    key: nextKey(frame, nodeId, node),
     nodeId,
     node,
     frame,
@@ -155,6 +165,7 @@ function complete(state: RunState, execution: Execution, event: Completed): void
   close(state, execution, 'completed');
   // Copies, because a step's input or output may hold the objects as they were.
   if (event.variables) state.variables = { ...state.variables, ...event.variables };
+  if (event.variables && (event.closes || state.answered)) noteFilled(state, event);
   if (event.state) {
     const before = isJsonObject(state.automation.state) ? state.automation.state : {};
     state.automation = { ...state.automation, state: { ...before, ...event.state } };

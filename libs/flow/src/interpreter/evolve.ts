@@ -1,6 +1,7 @@
 import type { Flow } from '../model';
 import type { Jumped, RunEvent } from './events';
 import { enterItem, leaveItem, parkItem } from './evolve-loop';
+import { noteProblem } from './evolve-question';
 import { reopen } from './evolve-retry';
 import { approve, bypass, evolveStep } from './evolve-step';
 import { executionOf, type Frame, frameOf, type RunState } from './state';
@@ -27,6 +28,9 @@ export function evolve(_flow: Flow, state: RunState, event: RunEvent): RunState 
     case 'approved':
       approve(state, executionOf(frameOf(state, event.in), event.node));
       break;
+    case 'refused':
+      noteProblem(state, event.step, event);
+      break;
     case 'jumped':
       startPass(frameOf(state, event.in), event);
       break;
@@ -36,6 +40,7 @@ export function evolve(_flow: Flow, state: RunState, event: RunEvent): RunState 
     case 'ended':
       state.ended = event;
       state.pending.clear();
+      state.questions = undefined;
       state.inFlight = 0;
       if (state.undecided > 0) state.leftUndecided = true;
       state.undecided = 0;

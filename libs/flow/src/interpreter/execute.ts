@@ -4,6 +4,7 @@ import { type Decision, type Done, fail, type Failure, InputFault, skip } from '
 import type { FlowNode } from '../model';
 import { actionExcess, dataExcess, itemExcess, recordExcess, stepExcess } from './budget';
 import type { Completed, Failed } from './events';
+import { nextKey } from './evolve-step';
 import { gateAhead, reasoningOf } from './reasoning';
 import { StepSituation } from './situation';
 import { describeFailure, type Execution, executionOf, type Frame, triesOf } from './state';
@@ -72,6 +73,12 @@ export function carryOut(
         input,
         until: decision.until,
       });
+    case 'ask': {
+      const { asking, until } = decision;
+      const key = input ? nextKey(frame, node.id) : executionOf(frame, node.id).key;
+      const place = { in: frame.key, node: node.id, at };
+      return turn.record({ type: 'asked', ...place, input, step: key, asking, until });
+    }
     case 'repeat': {
       const { items } = decision;
       const tooMany = recordExcess(flow, node, items) ?? itemExcess(flow, state, items);

@@ -5,7 +5,8 @@ import type { RunState } from './state';
 export function progress(state: RunState): RunProgress {
   const { ended, inFlight, stepsCompleted, stepsFailed, pending, pausedAt, undecided } = state;
   const waiting = inFlight === 0 && pending.size > 0 && pausedAt === undefined;
-  const waitingStatus = undecided > 0 ? 'waiting_for_approval' : 'waiting';
+  const unasked = undecided > 0 ? 'waiting_for_approval' : 'waiting';
+  const waitingStatus = state.questions?.size ? 'waiting_for_input' : unasked;
   return {
     status: ended?.status ?? (waiting ? waitingStatus : 'running'),
     inFlight,

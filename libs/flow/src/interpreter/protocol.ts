@@ -9,6 +9,7 @@ import type {
   RunStatus,
   Verb,
 } from '@playbus/contracts';
+import type { Given, Misfit } from './events';
 
 /** Everything that a run can read, fixed when it starts. */
 export interface RunStart {
@@ -91,6 +92,13 @@ export type RunInput =
       status: 'approved' | 'rejected' | 'expired' | 'withdrawn';
       by?: string;
       note?: string;
+    }
+  /** Ignored unless that question is open. The driver has read the answer as its type. */
+  | {
+      type: 'answer';
+      step: StepKey;
+      answer: Given;
+      reading: { value: Json } | Misfit;
     }
   | { type: 'cancel'; message: string };
 

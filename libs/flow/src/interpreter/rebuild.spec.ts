@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { call, compiled, get, graph } from '../testing/definitions';
 import { decision, denied, proposed } from '../testing/proposals';
 import { broken, ok, TestRun } from '../testing/test-run';
+import { conversationOf, openQuestions, questionChanges } from './questions';
 
 const SETTINGS = { seed: 7, numRuns: 100 };
 
@@ -169,6 +170,60 @@ it('ends a run with approvals, rebuilt after any event, as it ends uninterrupted
         finishGoverned(run.restart(kept), salt);
         if (isCutShort) expect(['rejected', 'blocked_by_policy']).toContain(run.progress.status);
         else expect(summary(run)).toEqual(expected);
+      }
+    }),
+    SETTINGS,
+  );
+});
+
+const QUESTIONS = [
+  { ask: 'Which?', into: 'which' },
+  { ask: 'Sure?', into: 'sure', always: true },
+  { tool: 'ask_human', question: 'Well?', options: ['yes', 'no'] },
+  { tool: 'ask_human', question: 'Soon?', timeout: '1h' },
+];
+
+/** The sequences, with a question in place of each step that only says something or calls `a`. */
+const asking = fc
+  .tuple(jumping, fc.nat())
+  .map(([steps, first]) =>
+    JSON.parse(JSON.stringify(steps), (_key, step) =>
+      step?.say || step?.url?.endsWith('/a') ? QUESTIONS[first++ % QUESTIONS.length] : step,
+    ),
+  )
+  .filter((source) => compile(source)?.asks);
+
+/** A person answers only when nothing else moves, often wrongly at first, and is heard twice. */
+function finishAsked(run, salt) {
+  const world = (effect) =>
+    effect.verb.name === 'question.ask' ? ok({ userId: 'mia' }) : worldOf(salt)(effect);
+  while (run.finish(world).progress.status === 'waiting_for_input') {
+    const { id: step, problem } = openQuestions(run.state).at(-(salt % 2));
+    const input = { type: 'answer', step, answer: { by: 'mia', text: step } };
+    const answered = { ...input, reading: { value: step } };
+    if (!problem && rollOf(step, salt) % 2) run.send({ ...input, reading: { problem: 'No.' } });
+    else run.send(answered).send(answered);
+  }
+  return run;
+}
+
+it('ends a run with questions, rebuilt after any event, as it ends uninterrupted', () => {
+  const begin = (flow) => new TestRun(flow, {}, { context: { user_id: 'mia' } });
+  const told = (run) => ({ ...summary(run), conversation: conversationOf(run.events) });
+  fc.assert(
+    fc.property(asking, fc.nat(1000), (source, salt) => {
+      const flow = compile(source);
+      const whole = finishAsked(begin(flow), salt);
+      expect(whole.state.ended).toBeDefined();
+      const { opened, closed } = questionChanges(whole.events);
+      expect(closed.sort()).toEqual(opened.map(({ id }) => id).sort());
+      fc.pre(whole.events.length < 100);
+      const expected = told(whole);
+      for (let kept = 0; kept <= whole.events.length; kept += 1) {
+        const run = begin(flow);
+        run.events = whole.events;
+        run.now = whole.events.slice(0, kept).findLast(({ at }) => at)?.at ?? run.now;
+        expect(told(finishAsked(run.restart(kept), salt))).toEqual(expected);
       }
     }),
     SETTINGS,

@@ -1,7 +1,7 @@
 import type { Json, JsonObject, RunStatus } from '@playbus/contracts';
 import type { ItemResult } from '@playbus/steps';
 import type { Block, Flow, FlowNode } from '../model';
-import type { Failed } from './events';
+import type { Asked, Failed, Misfit } from './events';
 import type { RunStart, StepKey } from './protocol';
 import { withWebhookBody } from './webhook-body';
 
@@ -23,6 +23,10 @@ export interface RunState {
   leftUndecided?: true;
   /** How many are approved, and wait for a place in their loop. */
   queued: number;
+  /** The questions that are open, oldest first. Absent until one has been asked. */
+  questions?: Map<StepKey, Asked & Partial<Misfit>>;
+  /** The variables whose value is an answer: in which loop item it was given, and its slot. */
+  answered?: Map<string, { in?: string; slot?: string }>;
   actions: number;
   items: number;
   stepsCompleted: number;
@@ -84,6 +88,7 @@ export interface Execution {
     | 'attempt'
     | 'backoff'
     | 'wait'
+    | 'question'
     | 'proposed'
     | 'approved'
     | 'loop'

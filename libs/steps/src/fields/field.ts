@@ -61,6 +61,8 @@ export interface Field<Value> {
   missingCode?: string;
   /** It is part of an HTTP request, so it may hold `{{ secrets.name }}`. */
   takesSecrets?: true;
+  /** What it may do with a secure variable beside that: show its mask, or pass it to a child run. */
+  secure?: 'masks' | 'passes';
   /** `written` has passed the schema. */
   compile(written: Json, reader: Reader): Render<Value>;
 }
@@ -73,6 +75,11 @@ export type InputOf<Shape extends Fields> = {
 
 export function optional<Value>(field: Field<Value>): Field<Value | undefined> {
   return { ...field, required: false };
+}
+
+/** Text that is only ever shown to people, so a secure variable may stand in it as its mask. */
+export function spoken<Value>(field: Field<Value>): Field<Value> {
+  return { ...field, secure: 'masks' };
 }
 
 export function missingAs<Value>(missingCode: string, field: Field<Value>): Field<Value> {

@@ -2,7 +2,7 @@ import { type Gate, type JsonObject, passGate } from '@playbus/contracts';
 import { z } from 'zod';
 import { done, perform } from '../decision';
 import { defineStep, type StepKind } from '../define-step';
-import { type Field, optional } from '../fields/field';
+import { type Field, optional, spoken } from '../fields/field';
 import { duration, millisecondsOf } from '../fields/time';
 import { users } from '../fields/user';
 import { text } from '../fields/values';
@@ -15,7 +15,7 @@ export const approve = defineStep({
   steers: true,
   showsNext: true,
   fields: {
-    message: optional(text('The question.')),
+    message: optional(spoken(text('The question.'))),
     approvers: optional(
       users('Who may decide, beside admins. Default: whoever started or owns the run.'),
     ),

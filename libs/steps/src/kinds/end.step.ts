@@ -1,7 +1,7 @@
 import { isJsonObject } from '@playbus/contracts';
 import type { Decision } from '../decision';
 import { defineStep } from '../define-step';
-import { optional } from '../fields/field';
+import { optional, spoken } from '../fields/field';
 import { value } from '../fields/values';
 
 export const end = defineStep({
@@ -11,8 +11,10 @@ export const end = defineStep({
   steers: true,
   fields: {
     result: optional(
-      value(
-        "Text becomes the run's `message`. An object is what a parent run gets as `lastStepOutput`.",
+      spoken(
+        value(
+          "Text becomes the run's `message`. An object is what a parent run gets as `lastStepOutput`.",
+        ),
       ),
     ),
   },

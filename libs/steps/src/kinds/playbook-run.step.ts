@@ -1,4 +1,10 @@
-import { type Json, type JsonObject, type Launched, runPlaybook } from '@playbus/contracts';
+import {
+  type Json,
+  type JsonObject,
+  type Launched,
+  type PlaybookLaunch,
+  runPlaybook,
+} from '@playbus/contracts';
 import { awaitChild, CHILD_OUTPUT, childEnded, childTimedOut } from '../children';
 import { done, perform, skip } from '../decision';
 import { defineStep } from '../define-step';
@@ -61,14 +67,20 @@ export const playbookRun = defineStep({
     }
   },
   performs: runPlaybook,
-  plan(
-    { playbookName: playbook, paramsMapping: params, subjectId, goalOverride, await: awaited },
-    { trigger },
-  ) {
+  plan(input, { trigger }) {
+    const { playbookName: playbook, paramsMapping: params, subjectId, goalOverride } = input;
+    const { await: awaited, slots } = input as typeof input & Pick<PlaybookLaunch, 'slots'>;
     const payload = trigger.payload as JsonObject | undefined;
     const inherited = firstId(payload?.subjectId, payload?.entityId);
     const subject = firstId(subjectId, params?.entityId, params?.subjectId, inherited);
-    return perform(runPlaybook, { playbook, params, subjectId: subject, goalOverride, awaited });
+    return perform(runPlaybook, {
+      playbook,
+      params,
+      subjectId: subject,
+      goalOverride,
+      awaited,
+      slots,
+    });
   },
   finish({ status, runId, sessionId, message }: Launched, input, { startedAt }) {
     if (status === 'skipped') return skip({ runId, sessionId, status, message: message ?? null });

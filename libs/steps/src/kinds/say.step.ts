@@ -1,4 +1,5 @@
 import { defineStep } from '../define-step';
+import { spoken } from '../fields/field';
 import { text } from '../fields/values';
 
 export const say = defineStep({
@@ -6,7 +7,7 @@ export const say = defineStep({
   summary: "Tell whoever follows the run something. The latest becomes the run's `message`.",
   keyword: 'say',
   steers: true,
-  fields: { message: text('What to say.') },
+  fields: { message: spoken(text('What to say.')) },
   output: { message: 'As said.' },
   plan: ({ message }) => ({ type: 'done', output: { message }, message }),
 });

@@ -2,6 +2,7 @@ import type { JsonObject } from '@playbus/contracts';
 import type { Command } from 'commander';
 import { print } from '../../output/print';
 import { jsonObject, list, namedValues } from '../arguments';
+import { converse } from '../runs/conversation';
 import { watchRun } from '../runs/watch-run';
 import { type Invocation, serverCommand } from '../server-command';
 import { addBrowsing } from './browse';
@@ -13,7 +14,9 @@ interface RunOptions {
   param?: JsonObject;
   params?: JsonObject;
   selected?: string[];
+  force?: boolean;
   watch?: boolean;
+  detach?: boolean;
 }
 
 export function addPlaybookCommands(program: Command): void {
@@ -26,12 +29,14 @@ export function addPlaybookCommands(program: Command): void {
   serverCommand(
     group
       .command('run <name|id>')
-      .description('start a playbook now')
+      .description('start a playbook now, and answer its questions')
       .option('--subject <id>', 'the entity that the run is about')
       .option('--param <name=value>', 'a parameter; may be given again', namedValues)
       .option('--params <json>', 'parameters as a JSON object', jsonObject)
       .option('--selected <ids>', 'what the flow reads as context.selected_ids', list)
-      .option('--watch', 'print its steps until it ends'),
+      .option('--force', 'start it although it would be skipped')
+      .option('--watch', 'follow it until it ends')
+      .option('--detach', 'only start it, and answer no question'),
     run,
   );
 }
@@ -42,12 +47,25 @@ async function run(invocation: Invocation<RunOptions>, reference: string): Promi
     params: { ...options.params, ...options.param },
     subjectId: options.subject,
     selectedIds: options.selected,
+    force: options.force,
   });
-  if (!(options.watch && options.json)) {
-    answer(started, ({ status, run, session, message }) => {
-      if (status === 'running') print(`Started the run ${run.id}, in the session ${session.id}.`);
-      else print(`Nothing was started; see the run ${run.id}.`, message ? ` ${message}` : '');
-    });
+  if (started.status !== 'running') {
+    // A draft is on its way, but what is blocked or skipped has not happened and will not.
+    if (!started.proposalId) process.exitCode = 1;
+    return answer(started, ({ status, message }) => print(`${status}: ${message}`));
   }
-  if (options.watch) await watchRun(invocation, started.run.id);
+  if (!(options.watch && options.json)) {
+    answer(started, ({ run, session }) =>
+      print(`Started the run ${run.id}, in the session ${session.id}.`),
+    );
+  }
+  if (options.watch || !(options.json || options.detach)) await follow(invocation, started.run.id);
+}
+
+/** A run that asks nothing is followed only at a terminal, or with `--watch`. */
+async function follow(invocation: Invocation<RunOptions>, id: string): Promise<void> {
+  const { watch, detach } = invocation.options;
+  const { asks } = await invocation.client.runs.get(id);
+  if (watch && (detach || !asks)) await watchRun(invocation, id);
+  else if (asks || process.stdin.isTTY) await converse(invocation, id, { watch });
 }

@@ -7,6 +7,7 @@ import { styled } from '../../output/text';
 import { time } from '../arguments';
 import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
+import { addQuestionCommands } from './questions';
 import { printRun, timeTaken } from './show-run';
 import { watchRun } from './watch-run';
 
@@ -17,7 +18,7 @@ interface FilterOptions {
 }
 
 export function addRunCommands(program: Command): void {
-  const group = program.command('run').description('inspect, watch, retry and cancel runs');
+  const group = program.command('run').description('inspect, watch, answer, retry and cancel runs');
 
   listCommand<RunSummary, FilterOptions & { status?: RunStatus; subject?: string }>(
     filtered(group.command('list').description('list runs, newest first'))
@@ -49,6 +50,8 @@ export function addRunCommands(program: Command): void {
     group.command('watch <id>').description("print a run's steps until it ends; fails if it does"),
     watchRun,
   );
+
+  addQuestionCommands(group);
 
   serverCommand(
     filtered(

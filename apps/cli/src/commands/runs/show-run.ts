@@ -39,8 +39,16 @@ export function printRun(run: Run): void {
     Parent: run.parentRunId,
     Session: run.sessionId,
     Message: run.message,
+    Question: run.question?.text,
     Error: run.error && styled('red', run.error),
   });
+  if (run.asks) {
+    printHeading('Conversation');
+    printRows(
+      run.conversation.map(({ kind, text }) => [styled('dim', kind), text]),
+      '  ',
+    );
+  }
   if (run.steps.length === 0) return;
   printHeading('Steps');
   printSteps(run.steps);

@@ -12,6 +12,10 @@ const SLOWEST_POLL_MS = 1000;
 /** Of a step's name, kind, status and duration, so that rows printed apart still line up. */
 const USUAL_WIDTHS = [14, 14, 9, 6];
 
+export function isUnderWay({ status }: Run): boolean {
+  return /^(running|waiting)/.test(status);
+}
+
 /** Reads a run again and again until it ends. `observe` sees each state. */
 export async function followRun(
   client: PlaybusClient,
@@ -21,14 +25,19 @@ export async function followRun(
   for (let pause = FIRST_POLL_MS; ; pause = Math.min(pause * 2, SLOWEST_POLL_MS)) {
     const run = await client.runs.get(id);
     observe?.(run);
-    if (!/^(running|waiting)/.test(run.status)) return run;
+    if (!isUnderWay(run)) return run;
     await sleep(pause);
   }
 }
 
 /** Prints a run's steps as they finish. The command fails unless the run completes or is skipped. */
-export async function watchRun({ client, options, answer }: Invocation, id: string): Promise<void> {
-  const run = await followRun(client, id, options.json ? undefined : progressPrinter());
+export async function watchRun(invocation: Invocation, id: string): Promise<void> {
+  const { client, options } = invocation;
+  reportEnd(invocation, await followRun(client, id, options.json ? undefined : progressPrinter()));
+}
+
+/** `said` leaves out the message of a run that has succeeded. */
+export function reportEnd({ answer }: Invocation, run: Run, said = false): void {
   const succeeded = run.status === 'completed' || run.status === 'skipped';
   answer(run, ({ message }) => {
     if (!succeeded) return;
@@ -36,7 +45,7 @@ export async function watchRun({ client, options, answer }: Invocation, id: stri
       'The run ended ',
       status(run.status),
       ` after ${timeTaken(run)}.`,
-      message ? ` ${message}` : '',
+      message && !said ? ` ${message}` : '',
     );
   });
   if (succeeded) return;

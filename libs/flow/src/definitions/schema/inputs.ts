@@ -23,23 +23,42 @@ export const param = z.strictObject({
   ...inputFields,
 });
 
+const FIELD_TYPES = [
+  'text',
+  'email',
+  'number',
+  'boolean',
+  'date',
+  'datetime',
+  'code',
+  'choice',
+  'custom',
+  'any',
+] as const;
+
+const pattern = z
+  .string()
+  .max(500)
+  .optional()
+  .describe('A regular expression for the whole value.');
+
+const field = z.strictObject({
+  type: z.enum(FIELD_TYPES).optional(),
+  pattern,
+  label: inputFields.label.describe('What the document calls it, if not by its name.'),
+  description: inputFields.description,
+  options: inputFields.options,
+  required: z.boolean().optional().describe('Unless false, it is asked for when it is missing.'),
+});
+
 const variable = z.strictObject({
-  type: z
-    .enum([
-      'text',
-      'email',
-      'number',
-      'boolean',
-      'date',
-      'datetime',
-      'code',
-      'choice',
-      'custom',
-      'any',
-    ])
-    .optional(),
-  pattern: z.string().max(500).optional().describe('A regular expression for the whole value.'),
-  secure: z.literal(false).optional(),
+  type: z.enum([...FIELD_TYPES, 'document']).optional(),
+  pattern,
+  fields: z.record(inputName, field).optional().describe('What is read from a document.'),
+  secure: z
+    .boolean()
+    .optional()
+    .describe('It is typed hidden, stored encrypted, and can only be sent.'),
   ...inputFields,
 });
 
