@@ -227,7 +227,9 @@ describe('policy rules', () => {
 
     await runIn(admin, await launch(admin, playbook), 'completed');
     await waitingProposal(await launch(admin, other));
-    await waitingProposal(await launch(agent, playbook));
+    const drafted = await launch(agent, playbook);
+    await ok(admin.post(`/proposals/${drafted}/approve`));
+    await waitingProposal(drafted);
     await ok(admin.delete(`/policy/rules/${id}`));
     await waitingProposal(await launch(admin, playbook));
     expect(mail.to(to)).toHaveLength(1);

@@ -8,5 +8,5 @@ export { checkRecipients } from './recipient-lists';
 export { normalizeRecipient, recipientsOf } from './recipients';
 export { hasRole } from './roles';
 export { checkRule } from './rules';
-export { type Denial, judge, type Rights, type Ruling } from './rulings';
-export { goesOutside, isReversible, undoWindowOf } from './tiers';
+export { checkSwitchedOn, type Denial, judge, type Rights, type Ruling } from './rulings';
+export { goesOutside, isOff, isReversible, undoWindowOf } from './tiers';

@@ -155,3 +155,26 @@ describe('tiers', () => {
     expect(ruled('entity.update', { actor: person }, strict).decision).toBe('allow');
   });
 });
+
+describe('launches, and verbs that are off', () => {
+  const launch = { verb: 'playbook.run', owner: 'execution', risk: 'process', args: {} } as const;
+  const write = { verb: 'entity.create', owner: 'entities', risk: 'write', args: {} } as const;
+  const draft = { ...write, proposal: { always: true, waits: false } };
+  const off = rule('entity.create', 'off');
+
+  it.each([
+    ['propose', launch, agent, []],
+    ['allow', launch, agentsRun, []],
+    ['propose', launch, agent, [rule('playbook.run', 'auto')]],
+    ['allow', launch, agent, [rule('playbook.run', 'auto', { forAgents: true })]],
+    ['propose', launch, person, [rule('playbook.run', 'draft_and_approve')]],
+    ['deny', launch, person, [rule('playbook.run', 'off')]],
+    ['allow', write, person, [off]],
+    ['deny', write, service, [off]],
+    ['deny', write, agentsRun, [off]],
+    ['deny', draft, run, [off]],
+    ['allow', write, run, [{ ...off, forAgents: true }]],
+  ])('come to %s (%#)', (decision, action, actor, rules) => {
+    expect(judge({ ...action, actor }, { user: 'member' }, rules).decision).toBe(decision);
+  });
+});

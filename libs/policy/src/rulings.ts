@@ -1,7 +1,7 @@
 import type { Intent, NewPolicyRule, Risk, Role, Tier, Verdict } from '@playbus/contracts';
 import { checkRecipients } from './recipient-lists';
 import { hasRole } from './roles';
-import { isReversible, type Tiered, type Tiering, tierOf } from './tiers';
+import { isAgentsLaunch, isOff, isReversible, type Tiered, type Tiering, tierOf } from './tiers';
 
 /** The current roles behind an action. A user whom the workspace does not have has none. */
 export interface Rights {
@@ -45,7 +45,21 @@ const WHY_DRAFTED: Record<Tiering['source'], string> = {
  * nothing is proposed that its user could not have done.
  */
 export function judge(intent: Judged, rights: Rights, rules: readonly NewPolicyRule[]): Ruling {
-  return checkRights(intent, rights) ?? checkRecipients(intent) ?? applyTier(intent, rules);
+  return (
+    checkRights(intent, rights) ??
+    checkSwitchedOn(intent, rules) ??
+    checkRecipients(intent) ??
+    applyTier(intent, rules)
+  );
+}
+
+export function checkSwitchedOn(
+  intent: Tiered,
+  rules: readonly NewPolicyRule[],
+): Denial | undefined {
+  return isOff(intent, rules)
+    ? deny('verb_off', `${intent.verb} is denied: a policy rule has turned it off.`)
+    : undefined;
 }
 
 function checkRights(intent: Judged, rights: Rights): Denial | undefined {
@@ -81,6 +95,8 @@ function applyTier(intent: Judged, rules: readonly NewPolicyRule[]): Ruling {
   if (always) return { decision: 'propose', tier: 'draft_and_approve', reason: always };
   const { tier, source, windowMs } = tierOf(intent, rules);
   if (tier === 'auto') return { decision: 'allow', tier };
+  if (source === 'default' && isAgentsLaunch(intent))
+    return { decision: 'propose', tier, reason: 'An agent wants to run a playbook.' };
   if (tier !== 'auto_with_undo') return { decision: 'propose', tier, reason: WHY_DRAFTED[source] };
   if (isReversible(intent)) return { decision: 'allow', tier, undoWindowMs: windowMs };
   const reason = 'It cannot be taken back, so it is held for its undo window.';

@@ -4,8 +4,10 @@ import {
   notifyUser,
   postChannelMessage,
   type Risk,
+  RULE_TIERS,
+  type RuleTier,
+  runPlaybook,
   type Tier,
-  TIERS,
 } from '@playbus/contracts';
 
 const UNDO_WINDOW_MS = 24 * 3_600_000;
@@ -21,8 +23,8 @@ export interface Tiering {
   windowMs: number;
 }
 
-function isStricter(tier: Tier, than: Tier): boolean {
-  return TIERS.indexOf(tier) < TIERS.indexOf(than);
+function isStricter(tier: RuleTier, than: RuleTier): boolean {
+  return RULE_TIERS.indexOf(tier) < RULE_TIERS.indexOf(than);
 }
 
 export function goesOutside(risk: Risk): boolean {
@@ -43,8 +45,27 @@ export function isReversible(action: Tiered): boolean {
   );
 }
 
+/** Unlike a launch by a step, which a person accepted with the definition that holds it. */
+export function isAgentsLaunch({ verb, actor }: Tiered): boolean {
+  return verb === runPlaybook.name && actor.kind === 'agent';
+}
+
+/** A person's own request needs only their role. But a launch begins work that a rule may hold back. */
+function isRuled({ verb, actor }: Pick<Tiered, 'verb' | 'actor'>): boolean {
+  return actor.kind !== 'person' || verb === runPlaybook.name;
+}
+
+export function isOff(
+  action: Pick<Tiered, 'verb' | 'actor'> & { step?: { definitionId: string } },
+  rules: readonly NewPolicyRule[],
+): boolean {
+  if (rules.length === 0 || !isRuled(action)) return false;
+  const forAgents = action.actor.agentId === undefined ? undefined : findRule(action, rules, true);
+  return (forAgents ?? findRule(action, rules, false))?.tier === 'off';
+}
+
 function defaultTier(action: Tiered): Tier {
-  if (action.risk === 'send') return 'draft_and_approve';
+  if (action.risk === 'send' || isAgentsLaunch(action)) return 'draft_and_approve';
   return changesRecords(action) ? 'auto_with_undo' : 'auto';
 }
 
@@ -83,12 +104,13 @@ export function undoWindowOf({ guardrails }: Tiered, rule?: NewPolicyRule): numb
 
 /** A rule replaces the verb's default. The definition's `risk_tier` can then only tighten it. */
 export function tierOf(action: Tiered, rules: readonly NewPolicyRule[]): Tiering {
-  if (action.actor.kind === 'person') {
+  if (!isRuled(action)) {
     const tier = changesRecords(action) ? 'auto_with_undo' : 'auto';
     return { tier, source: 'default', windowMs: UNDO_WINDOW_MS };
   }
   const rule = rules.length > 0 ? ruleFor(action, rules) : undefined;
-  const granted = rule?.tier ?? defaultTier(action);
+  // What is off has been denied before its tier is asked for.
+  const granted = rule && rule.tier !== 'off' ? rule.tier : defaultTier(action);
   const own = ownTier(action);
   const windowMs = isReversible(action)
     ? undoWindowOf(action, rule)

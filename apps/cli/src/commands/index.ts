@@ -14,6 +14,7 @@ import { addExportCommand } from './export';
 import { addInboxCommands } from './governance/inbox';
 import { addPolicyCommands } from './governance/policy';
 import { addRunCommands } from './runs/run';
+import { addSessionCommands } from './sessions/session';
 import { addValidateCommand } from './validate';
 
 /** Adds the commands that work through the API. */
@@ -24,6 +25,7 @@ export function addCommands(program: Command): void {
   addAutomationCommands(program);
   addPlaybookCommands(program);
   addRunCommands(program);
+  addSessionCommands(program);
   addInboxCommands(program);
   addPolicyCommands(program);
   addEventCommands(program);

@@ -28,7 +28,10 @@ export class Runnables {
   ) {}
 
   /** Refused for a version with errors, which only a draft can be. */
-  load(workspaceId: string, { kind, id, version }: Target): Promise<Runnable | Refusal> {
+  load(
+    workspaceId: string,
+    { kind, id, version }: Pick<Target, 'kind' | 'id' | 'version'>,
+  ): Promise<Runnable | Refusal> {
     const name = `${id} ${version}`;
     let runnable = this.compiled.get(name);
     if (!runnable) {

@@ -23,6 +23,8 @@ import {
   type RunRef,
 } from '../runs/run-record';
 import { StageGates } from '../sessions/stage-gates';
+import { LaunchStops } from './launch-stops';
+import { launchMoment } from './launch-moment';
 import { ProposedLaunches } from './proposed-launches';
 import { RunRetries } from '../runs/run-retries';
 import { type Launch, RunStarter } from './run-starter';
@@ -40,6 +42,7 @@ export class DeliveriesController {
     private readonly retries: RunRetries,
     private readonly approvals: Approvals,
     private readonly proposed: ProposedLaunches,
+    private readonly stops: LaunchStops,
     private readonly gates: StageGates,
     private readonly bus: Bus,
   ) {}
@@ -100,9 +103,12 @@ export class DeliveriesController {
       this.starter.refuse(launch, { status: 'failed', error: message });
     const runnable = await this.runnables.load(workspaceId, target);
     if (runnable instanceof Refusal) return fail(runnable);
-    const variables = bindParams(runnable, detail.params ?? {});
+    const moment = await launchMoment(this.bus, launch, runnable);
+    const variables = bindParams(runnable, detail.params ?? {}, moment);
     if (variables instanceof Refusal) return fail(variables);
     if (runnable.inputs.length > 0) launch.variables = variables;
+    const stop = target.kind === 'playbook' && (await this.stops.blocked(launch, runnable));
+    if (stop) return this.stops.record(launch, stop);
     if (detail.worker?.mode === 'propose') return this.proposed.file(launch, detail, detail.worker);
     return this.starter.start(launch, runnable);
   }

@@ -1,4 +1,10 @@
-import { type Launchable, Refusal, type Role } from '@playbus/contracts';
+import {
+  type Launchable,
+  type LaunchStop,
+  Refusal,
+  type Role,
+  type RunStatus,
+} from '@playbus/contracts';
 
 /** Whether a definition may be started outside its triggers. `role` is absent when a step asks. */
 export function checkLaunchable(
@@ -40,4 +46,24 @@ export function checkNesting(
     'max_nesting',
     `Runs that steps start may nest ${MAX_NESTING} deep.`,
   );
+}
+
+export function verbsAreOff(verbs: string[]): LaunchStop | undefined {
+  if (verbs.length === 0) return undefined;
+  const message = `Nothing ran: a policy rule has turned off ${verbs.join(', ')}, which this playbook uses.`;
+  return { status: 'blocked', message, verbs };
+}
+
+const COOL_OFF_MS = 3_600_000;
+
+/** `last` is the playbook's latest run on the record. An edit since may have mended what failed. */
+export function checkRecentFailure(
+  last: { id: string; status: RunStatus; version: number; completedAt: Date | null },
+  version: number,
+  now: number,
+): LaunchStop | undefined {
+  const isRecent = last.completedAt && now - last.completedAt.getTime() < COOL_OFF_MS;
+  if (last.status !== 'failed' || last.version !== version || !isRecent) return undefined;
+  const message = `Nothing ran: the last run on this record, ${last.id}, failed within the hour. Retry that run, or launch with force.`;
+  return { status: 'skipped', message };
 }

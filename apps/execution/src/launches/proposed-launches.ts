@@ -77,7 +77,13 @@ function intentOf(
   { key }: Worker,
 ): Intent {
   const { actor, subjectId, guardrails } = header;
-  const args: PlaybookLaunch = { playbook: target.id, params, subjectId, selectedIds };
+  const args: PlaybookLaunch = {
+    playbook: target.id,
+    name: target.name,
+    params,
+    subjectId,
+    selectedIds,
+  };
   const about = subjectId === undefined ? undefined : record;
   return {
     workspaceId,

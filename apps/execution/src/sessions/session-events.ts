@@ -1,14 +1,15 @@
-// A session is its run seen as work, so its events are on the run's stream.
+// A session is its run seen as work, so its opening and its end are on the run's stream.
 import type { NewEvent, RunStatus, SessionStatus } from '@playbus/contracts';
 import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
 import type { RunProgress } from '@playbus/flow';
 import type { LoadedRun } from '../driver/run-loader';
 import { privateTo, type SessionHeader } from '../runs/run-record';
 import { SessionRow } from './session.table';
+import { STAGE_CHANGED } from './work-events';
 
 const OPENED = 'focus_session.create.completed';
 const REOPENED = 'focus_session.reopen.completed';
-const CLOSED = 'focus_session.close.completed';
+export const SESSION_CLOSED = 'focus_session.close.completed';
 
 type SessionEvent = Omit<NewEvent, 'stream' | 'version'>;
 type Opened = Pick<
@@ -58,7 +59,7 @@ export function sessionOpened(
 
 export function sessionClosed(
   run: LoadedRun,
-  { id }: SessionHeader,
+  { id, gated }: SessionHeader,
   { status, message, error }: RunProgress,
 ): SessionEvent {
   const closed = {
@@ -66,10 +67,12 @@ export function sessionClosed(
     summary: error ?? message ?? null,
   } satisfies Closed;
   return {
-    type: CLOSED,
+    type: SESSION_CLOSED,
     subjectId: id,
     data: { ...about(run), status: closed.status },
     detail: closed,
+    // So that a gate which still waits is withdrawn.
+    deliverTo: gated ? ['execution'] : undefined,
   };
 }
 
@@ -77,6 +80,7 @@ export function projectSession({
   type,
   workspaceId,
   subjectId: id = '',
+  data,
   detail,
   time,
 }: ProjectedEvent): Change[] {
@@ -88,7 +92,9 @@ export function projectSession({
       ];
     case REOPENED:
       return [updateRow(SessionRow, { id, ...open })];
-    case CLOSED: {
+    case STAGE_CHANGED:
+      return [updateRow(SessionRow, { id, currentStage: data?.toStage as string })];
+    case SESSION_CLOSED: {
       const { status, summary } = detail as Closed;
       return [updateRow(SessionRow, { id, status, summary, closedAt: time })];
     }

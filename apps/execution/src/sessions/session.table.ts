@@ -1,4 +1,4 @@
-import type { Session, SessionStatus } from '@playbus/contracts';
+import type { SessionStatus, SessionSummary } from '@playbus/contracts';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 @Entity('sessions')
@@ -21,12 +21,12 @@ export class SessionRow {
   @Column('timestamptz') closedAt!: Date | null;
 }
 
-export function toSession({
+export function toSummary({
   shared: _shared,
   personal: _personal,
   createdAt,
   closedAt,
   ...row
-}: SessionRow): Session {
+}: SessionRow): SessionSummary {
   return { ...row, startedAt: createdAt.toISOString(), closedAt: closedAt?.toISOString() ?? null };
 }

@@ -1,78 +1,51 @@
 import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import {
-  type Action,
   type ById,
-  completeSession,
   listSessions,
   notFound,
   type Page,
   type PageRequest,
   readSession,
-  Refusal,
+  type Refusal,
   type Session,
   type SessionFilter,
+  type SessionSummary,
   type Visibility,
 } from '@playbus/contracts';
-import { isUuid, readPage } from '@playbus/event-store';
-import { DataSource, type Repository } from 'typeorm';
-import { RunDriver } from '../driver/run-driver';
-import { RunLoader } from '../driver/run-loader';
-import { SessionRow, toSession } from './session.table';
+import { readPage } from '@playbus/event-store';
+import { DataSource } from 'typeorm';
+import { Graders } from './graders';
+import { showSession } from './rules/view';
+import { SessionRow, toSummary } from './session.table';
+import { Sessions } from './sessions';
 
 @Controller()
 export class SessionsController {
-  private readonly rows: Repository<SessionRow>;
-
   constructor(
-    database: DataSource,
-    private readonly loader: RunLoader,
-    private readonly driver: RunDriver,
-  ) {
-    this.rows = database.getRepository(SessionRow);
-  }
+    private readonly database: DataSource,
+    private readonly sessions: Sessions,
+    private readonly graders: Graders,
+  ) {}
 
   @Answers(listSessions)
-  list(request: PageRequest & SessionFilter): Promise<Page<Session> | Refusal> {
+  list(request: PageRequest & SessionFilter): Promise<Page<SessionSummary> | Refusal> {
     const { workspaceId, playbookId, subjectEntityId, status, visibleTo } = request;
-    const query = this.rows.createQueryBuilder('session').where({ workspaceId });
+    const query = this.database.createQueryBuilder(SessionRow, 'session').where({ workspaceId });
     if (visibleTo)
       query.andWhere('(NOT session.personal OR session.userId = :visibleTo)', { visibleTo });
     if (playbookId) query.andWhere({ playbookId });
     if (subjectEntityId) query.andWhere({ subjectEntityId });
     if (status) query.andWhere({ status });
-    return readPage(query, request, toSession);
+    return readPage(query, request, toSummary);
   }
 
   @Answers(readSession)
-  async read({ workspaceId, id, visibleTo }: ById & Visibility): Promise<Session | Refusal> {
-    const row = isUuid(id) && (await this.rows.findOneBy({ workspaceId, id }));
-    const shown = row && (!visibleTo || !row.personal || row.userId === visibleTo);
-    return shown ? toSession(row) : notFound('session', id);
-  }
-
-  @Answers(completeSession)
-  async complete({
-    workspaceId,
-    key,
-    args: { id, summary, visibleTo },
-  }: Action<{ id: string; summary?: string } & Visibility>): Promise<Session | Refusal> {
-    const session = await this.read({ workspaceId, id, visibleTo });
-    if (session instanceof Refusal) return session;
-    const run = { workspaceId, id: session.runId };
-    if (!(await this.loader.history(run))?.header.flowless) {
-      return new Refusal(
-        'conflict',
-        'session_has_steps',
-        'This session ends with its steps. To stop it, cancel its run.',
-      );
-    }
-    const closed = await this.driver.command(
-      run,
-      { type: 'signal', step: '', value: summary ?? null },
-      key,
-    );
-    if (closed) return this.read({ workspaceId, id });
-    return new Refusal('conflict', 'session_closed', 'This session has already ended.');
+  async read(request: ById & Visibility): Promise<Session | Refusal> {
+    const found = await this.sessions.find(request);
+    if (!found) return notFound('session', request.id);
+    const session = await this.sessions.load(found);
+    const { row } = session;
+    return showSession(toSummary(row), session, (one) => this.graders.obstacle(one, row));
   }
 }

@@ -15,6 +15,9 @@ import { Proposed } from '../proposals/proposed';
 import { Refused, unlessRefused } from './errors';
 import type { Caller } from './route';
 
+/** What governance is told beside the arguments, and how long the verb's owner may take. */
+type Terms = Pick<Intent, 'step' | 'proposal'> & { timeoutMs?: number };
+
 /** How a route reaches the other services. A refusal ends the request. */
 @Injectable()
 export class Services {
@@ -43,15 +46,16 @@ export class Services {
     args: NoInfer<Args>,
     logged: unknown = args,
     precheck?: () => Promise<unknown>,
+    { timeoutMs, ...terms }: Terms = {},
   ): Promise<Result> {
     const { workspaceId, actor, requestKey: key = randomUUID() } = caller;
     if (precheck && actor.agentId) unlessRefused(await precheck());
     const why = isJsonObject(logged) ? logged.reasoning : undefined;
-    const verdict = await this.authorize(caller, key, verb, { args: logged }, why);
+    const verdict = await this.authorize(caller, key, verb, { ...terms, args: logged }, why);
     if (verdict.decision === 'propose') throw new Proposed(verdict.proposalId);
     // A repeat of a request that has since been approved: execution performs it.
     if (verdict.approval) throw new Proposed(verdict.approval.proposalId);
-    const answer = await this.bus.ask(verb, { workspaceId, actor, key, args });
+    const answer = await this.bus.ask(verb, { workspaceId, actor, key, args }, timeoutMs);
     if (answer instanceof Refusal) {
       const error = { code: answer.code, message: answer.message };
       await this.bus.ask(reportOutcome, { workspaceId, key, error });
@@ -81,7 +85,7 @@ export class Services {
     { workspaceId, actor }: Caller,
     key: string,
     { name: verb, owner, risk }: Verb<never, unknown>,
-    wish: Pick<Intent, 'args' | 'proposal'>,
+    wish: Pick<Intent, 'args' | 'proposal' | 'step'>,
     why: unknown,
   ): Promise<Exclude<Verdict, { decision: 'deny' }>> {
     const reasoning = typeof why === 'string' ? { summary: why } : undefined;

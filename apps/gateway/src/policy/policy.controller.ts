@@ -9,8 +9,8 @@ import {
   readApprovalHistory,
   removePolicyRule,
   setPolicyRule,
-  type Tier,
-  TIERS,
+  type RuleTier,
+  RULE_TIERS,
 } from '@playbus/contracts';
 import { IsBoolean } from 'class-validator';
 import { ADMIN } from '../access/admin';
@@ -34,8 +34,8 @@ class RuleDto extends WorkspaceDto {
   @TextField({ description: 'Such as `email.send`.' })
   verb!: string;
 
-  @ChoiceField(TIERS)
-  tier!: Tier;
+  @ChoiceField(RULE_TIERS)
+  tier!: RuleTier;
 
   @TextField({ optional: true, description: 'An id, slug or name. Default: the whole workspace.' })
   playbook?: string;

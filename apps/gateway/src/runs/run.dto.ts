@@ -1,11 +1,5 @@
-import {
-  type JsonObject,
-  RUN_STATUSES,
-  type RunFilter,
-  type RunStatus,
-  SESSION_STATUSES,
-  type SessionStatus,
-} from '@playbus/contracts';
+import { type JsonObject, RUN_STATUSES, type RunFilter, type RunStatus } from '@playbus/contracts';
+import { IsBoolean } from 'class-validator';
 import {
   ChoiceField,
   Field,
@@ -45,6 +39,12 @@ export class RunPlaybookDto extends LaunchDto {
     { optional: true },
   )
   selectedIds?: string[];
+
+  @Field({ type: Boolean }, IsBoolean(), {
+    optional: true,
+    description: 'Starts it although it would be skipped. Only for a person.',
+  })
+  force?: boolean;
 }
 
 export class RetryRunsDto extends WorkspaceDto {
@@ -84,20 +84,4 @@ export class RunQuery extends PageQuery {
       since: toInstant(since),
     };
   }
-}
-
-export class SessionQuery extends PageQuery {
-  @UuidField({ optional: true })
-  playbookId?: string;
-
-  @TextField({ optional: true })
-  subjectEntityId?: string;
-
-  @ChoiceField(SESSION_STATUSES, { optional: true })
-  status?: SessionStatus;
-}
-
-export class CompleteSessionDto extends WorkspaceDto {
-  @TextField({ optional: true, max: 20_000, description: 'What came of the work.' })
-  summary?: string;
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Intent, Refusal, type Verdict } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { checkRecipients, countsAs, judge } from '@playbus/policy';
+import { checkRecipients, checkSwitchedOn, countsAs, judge } from '@playbus/policy';
 import { CurrentRules } from '../rules/current-rules';
 import { CurrentRights } from '../users/current-rights';
 import { type ActionState, currentArgs, currentVerdict } from './action';
@@ -37,14 +37,17 @@ export class Verdicts {
     return this.again(await this.actions.get(workspaceId, key), intent);
   }
 
-  /** The current verdict. What is about to be sent is held to the lists as they are now. */
+  /** The current verdict. What is about to be sent is held to the rules and lists as they are now. */
   private async again(action: ActionState, { guardrails, excluded }: Intent): Promise<Verdict> {
-    const denial = checkRecipients({
-      verb: action.verb,
-      args: currentArgs(action),
-      guardrails: guardrails ?? action.filing?.guardrails,
-      excluded,
-    });
+    const off = action.filing && checkSwitchedOn(action, await this.rules.of(action.workspaceId));
+    const denial =
+      off ??
+      checkRecipients({
+        verb: action.verb,
+        args: currentArgs(action),
+        guardrails: guardrails ?? action.filing?.guardrails,
+        excluded,
+      });
     const isDue = (one: ActionState): boolean =>
       currentVerdict(one).decision === 'allow' && !one.progress.performedAt;
     if (!denial || !isDue(action)) return currentVerdict(action);

@@ -31,7 +31,16 @@ export function targetOf(
 }
 
 function describe(verb: string, args: unknown): string {
-  const { message, subject, title, method, url, profileSlug } = textsOf(args);
+  const {
+    message,
+    subject,
+    title,
+    method,
+    url,
+    profileSlug,
+    name: named,
+    playbook,
+  } = textsOf(args);
   const to = recipientsOf(verb, args).join(', ');
   switch (verb) {
     case 'run.continue':
@@ -50,6 +59,8 @@ function describe(verb: string, args: unknown): string {
       const names = (args as { files: SourceFile[] }).files.map(({ name }) => name ?? 'a file');
       return `Apply ${names.join(', ')}`;
     }
+    case 'playbook.run':
+      return `Run the playbook "${named ?? playbook}"`;
     case 'entity.create':
       return `Create ${profileSlug} "${title}"`;
   }

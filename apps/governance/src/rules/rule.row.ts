@@ -1,4 +1,4 @@
-import type { PolicyRule, Tier } from '@playbus/contracts';
+import type { PolicyRule, RuleTier } from '@playbus/contracts';
 import {
   type Change,
   deleteRow,
@@ -13,7 +13,7 @@ export class RuleRow {
   @PrimaryColumn('uuid') id!: string;
   @Column('uuid') workspaceId!: string;
   @Column('text') verb!: string;
-  @Column('text') tier!: Tier;
+  @Column('text') tier!: RuleTier;
   @Column('uuid', { nullable: true }) definitionId!: string | null;
   @Column('boolean') forAgents!: boolean;
   @Column('double precision', { nullable: true }) undoWindowMs!: number | null;

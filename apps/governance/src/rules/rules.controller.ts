@@ -2,7 +2,9 @@ import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import {
   type Action,
+  type Actor,
   type ApprovalRecord,
+  findVerbsOff,
   type InWorkspace,
   listPolicyRules,
   type NewPolicyRule,
@@ -16,7 +18,7 @@ import {
   setPolicyRule,
 } from '@playbus/contracts';
 import { derivedId, EventLog, readPage } from '@playbus/event-store';
-import { checkRule, recommend } from '@playbus/policy';
+import { checkRule, isOff, recommend } from '@playbus/policy';
 import { DataSource } from 'typeorm';
 import { CurrentRights } from '../users/current-rights';
 import { CurrentRules } from './current-rules';
@@ -71,6 +73,15 @@ export class RulesController {
     return this.change(action, id.toLowerCase(), (detail) =>
       detail ? { type: RULE_REMOVED, detail } : notFound('policy rule', id),
     );
+  }
+
+  @Answers(findVerbsOff)
+  async findOff(
+    question: InWorkspace & { definitionId: string; actor: Actor; verbs: string[] },
+  ): Promise<string[]> {
+    const { workspaceId, definitionId, actor, verbs } = question;
+    const rules = await this.rules.of(workspaceId);
+    return verbs.filter((verb) => isOff({ verb, actor, step: { definitionId } }, rules));
   }
 
   @Answers(readApprovalHistory)

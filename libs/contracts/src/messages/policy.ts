@@ -5,11 +5,16 @@ import {
   type Page,
   type PageRequest,
 } from '../request';
-import type { Tier } from './actions';
+import type { Actor } from '../actor';
+import { type Tier, TIERS } from './actions';
+
+/** From the strictest to the loosest. A verb that is `off` is denied. */
+export const RULE_TIERS = ['off', ...TIERS] as const;
+export type RuleTier = (typeof RULE_TIERS)[number];
 
 export interface NewPolicyRule {
   verb: string;
-  tier: Tier;
+  tier: RuleTier;
   /** The playbook or automation that it is for. Without one, the whole workspace. */
   definitionId: string | null;
   /** Whether it is for actions that an agent is behind, or for all others. */
@@ -41,6 +46,12 @@ export const listPolicyRules = defineRequest<PageRequest, Page<PolicyRule>>(
   'governance',
   'policy_rule.list',
 );
+
+/** Those of the verbs that a rule would deny to this actor, in this playbook. */
+export const findVerbsOff = defineRequest<
+  InWorkspace & { definitionId: string; actor: Actor; verbs: string[] },
+  string[]
+>('governance', 'policy_rule.find_off');
 
 /** How people have decided on one verb of one playbook or automation. */
 export interface ApprovalRecord {

@@ -62,7 +62,7 @@ export type RunLeft = Pick<RunRequest, 'runId' | 'queue'>;
 export interface RunSignal {
   runId: string;
   step: string;
-  value: JsonObject;
+  value: JsonObject | string | null;
 }
 
 export interface TriggerDecision {

@@ -11,6 +11,7 @@ export { validateFiles } from './files/validate-files';
 export { commentsOf, writeDefinitionFile } from './files/write-file';
 export { renderGoal } from './goal';
 export { bindParams } from './inputs';
+export { promote } from './promote';
 export type { FlowReference } from '../model';
 export { constantNames, definedTwice, nameKey, namesOf } from './names';
 export {

@@ -1,4 +1,4 @@
-import { type PolicyRule, type Tier, TIERS } from '@playbus/contracts';
+import { type PolicyRule, type RuleTier, RULE_TIERS } from '@playbus/contracts';
 import { Argument, type Command } from 'commander';
 import { duration } from '../../output/format';
 import { print, printTable } from '../../output/print';
@@ -34,12 +34,12 @@ export function addPolicyCommands(program: Command): void {
       .command('set')
       .description("set a verb's tier, for the workspace or for one playbook")
       .argument('<verb>', 'such as email.send')
-      .addArgument(new Argument('<tier>').choices(TIERS))
+      .addArgument(new Argument('<tier>').choices(RULE_TIERS))
       .option('--playbook <name|id>', 'only for this playbook')
       .option('--automation <name|id>', 'only for this automation')
       .option('--agents', 'for actions that an agent is behind')
       .option('--window <seconds>', 'the undo window, for auto_with_undo', wholeNumber),
-    async ({ client, options, answer }: Invocation<SetOptions>, verb: string, tier: Tier) => {
+    async ({ client, options, answer }: Invocation<SetOptions>, verb: string, tier: RuleTier) => {
       const { playbook, automation, agents: forAgents, window: undoWindowSeconds } = options;
       const wanted = { verb, tier, playbook, automation, forAgents, undoWindowSeconds };
       answer(await client.policy.set(wanted), ({ id }) =>

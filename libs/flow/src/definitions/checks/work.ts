@@ -1,42 +1,108 @@
-import { didYouMean, type PathSegments, type Problem } from '@playbus/contracts';
-import { error } from '../problems';
+import {
+  didYouMean,
+  lookUpEntity,
+  type PathSegments,
+  type Problem,
+  queryRelated,
+} from '@playbus/contracts';
+import { error, warning } from '../problems';
 import type { Fields } from '../schema/documents';
 
+type Stage = NonNullable<Fields['stages']>[number];
+type Criterion = NonNullable<Fields['criteria']>[number];
+
+interface Placed<Item> {
+  item: Item;
+  at: PathSegments;
+}
+
 const NEEDED_BY_CHECK = { evidence: 'evidenceKey', capability: 'capability' } as const;
+const MAX_CRITERIA = 200;
+
+function place<Item>(items: Item[], at: PathSegments): Placed<Item>[] {
+  return items.map((item, index) => ({ item, at: [...at, index] }));
+}
 
 /** What the schemas of stages and criteria cannot say. */
 export function checkWork({ stages = [], criteria = [] }: Fields): Problem[] {
-  const stageKeys = stages.map(({ key }) => key);
-  const checkCriteria = (list: typeof criteria, at: PathSegments): Problem[] => [
-    ...repeatedKeys(list, at),
-    ...list.flatMap(({ stageKey, check }, index) => {
-      const problems: Problem[] = [];
-      if (stageKey !== undefined && !stageKeys.includes(stageKey)) {
-        const message = `No stage has the key "${stageKey}".`;
-        const hint = didYouMean(stageKey, stageKeys);
-        problems.push(error('unknown_stage', [...at, index, 'stageKey'], message, hint));
-      }
-      if (check.kind !== 'evidence' && check.kind !== 'capability') return problems;
-      const needed = NEEDED_BY_CHECK[check.kind];
-      if (check[needed]) return problems;
-      const message = `A check by ${check.kind} needs ${needed}.`;
-      return [...problems, error('missing_field', [...at, index, 'check', needed], message)];
-    }),
+  const placedStages = place(stages, ['stages']);
+  const all = [
+    ...place(criteria, ['criteria']),
+    ...placedStages.flatMap(({ item, at }) => place(item.criteria ?? [], [...at, 'criteria'])),
   ];
+  if (all.length > MAX_CRITERIA) {
+    const message = `A playbook and its stages may have ${MAX_CRITERIA} criteria in all.`;
+    return [error('too_many_criteria', ['criteria'], message)];
+  }
   return [
-    ...repeatedKeys(stages, ['stages']),
-    ...checkCriteria(criteria, ['criteria']),
-    ...stages.flatMap((stage, index) =>
-      checkCriteria(stage.criteria ?? [], ['stages', index, 'criteria']),
-    ),
+    ...repeatedKeys(placedStages),
+    ...placedStages.flatMap((stage) => checkGate(stage, stages, criteria)),
+    ...repeatedKeys(all),
+    ...all.flatMap(({ item, at }) => [
+      ...checkStageKey(item.stageKey, [...at, 'stageKey'], stages),
+      ...checkCheck(item.check, [...at, 'check']),
+    ]),
   ];
 }
 
-function repeatedKeys(items: { key: string }[], at: PathSegments): Problem[] {
+function checkStageKey(key: string | undefined, at: PathSegments, stages: Stage[]): Problem[] {
+  const keys = stages.map((stage) => stage.key);
+  if (key === undefined || keys.includes(key)) return [];
+  return [error('unknown_stage', at, `No stage has the key "${key}".`, didYouMean(key, keys))];
+}
+
+function checkCheck(check: Criterion['check'], at: PathSegments): Problem[] {
+  const { kind, capability, where, relationType } = check;
+  const missing = (field: string, what: string): Problem[] => [
+    error('missing_field', [...at, field], `A check by ${what} needs ${field}.`),
+  ];
+  if ((kind === 'evidence' || kind === 'capability') && !check[NEEDED_BY_CHECK[kind]])
+    return missing(NEEDED_BY_CHECK[kind], kind);
+  const verb = kind === 'capability' ? capability : undefined;
+  if (verb === queryRelated.name) return [];
+  if (relationType !== undefined || (where && verb !== lookUpEntity.name)) {
+    const message = `"where" is for the verbs ${lookUpEntity.name} and ${queryRelated.name}, and "relationType" for the latter.`;
+    return [error('invalid_field', at, message)];
+  }
+  if (verb === lookUpEntity.name)
+    return Object.keys(where ?? {}).length ? [] : missing('where', verb);
+  if (verb === undefined) return [];
+  const message = `Playbus has no verb "${verb}" that can grade, so a person will have to.`;
+  const hint = didYouMean(verb, [lookUpEntity.name, queryRelated.name]);
+  return [warning('unknown_verb', [...at, 'capability'], message, hint)];
+}
+
+function checkGate({ item, at }: Placed<Stage>, stages: Stage[], criteria: Criterion[]): Problem[] {
+  const { gate, onFail } = item;
+  const position = stages.indexOf(item);
+  const fallback = [...at, 'onFail', 'toStage'];
+  const problems = checkStageKey(onFail?.toStage, fallback, stages);
+  if (onFail && !gate) {
+    const message = 'onFail says where a failed gate leads, and this stage has no gate.';
+    problems.push(error('missing_field', [...at, 'gate'], message));
+  }
+  if (stages.slice(position).some((stage) => stage.gate && stage.key === onFail?.toStage)) {
+    const message = 'onFail cannot lead to this gate or a later one, since it would pass it.';
+    problems.push(error('invalid_field', fallback, message));
+  }
+  if (gate?.kind === 'check' && gate.approvers)
+    problems.push(error('invalid_field', [...at, 'gate'], 'Only a human gate has approvers.'));
+  const staged = criteria.some(({ stageKey }) => stageKey) || stages.some((one) => one.criteria);
+  if (gate && position === 0) {
+    const message = 'A session starts in the first stage, so this gate holds only on a return.';
+    problems.push(warning('idle_gate', [...at, 'gate'], message));
+  } else if (gate?.kind === 'check' && !staged) {
+    const message = 'No criterion belongs to a stage, so this gate checks nothing.';
+    problems.push(warning('idle_gate', [...at, 'gate'], message, 'Give the criteria a stageKey.'));
+  }
+  return problems;
+}
+
+function repeatedKeys(items: Placed<{ key: string }>[]): Problem[] {
   const seen = new Set<string>();
-  return items.flatMap(({ key }, index) =>
+  return items.flatMap(({ item: { key }, at }) =>
     seen.size < seen.add(key).size
       ? []
-      : [error('duplicate_key', [...at, index, 'key'], `The key "${key}" is used twice.`)],
+      : [error('duplicate_key', [...at, 'key'], `The key "${key}" is used twice.`)],
   );
 }

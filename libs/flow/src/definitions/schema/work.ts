@@ -1,4 +1,5 @@
 // What a playbook says about the work in its sessions.
+import { STAGE_CATEGORIES } from '@playbus/contracts';
 import { z } from 'zod';
 import { activators } from './triggers';
 
@@ -7,7 +8,7 @@ const text = (max: number): z.ZodString => z.string().min(1).max(max);
 export const criterion = z.strictObject({
   key: text(80).regex(/^[a-z0-9][a-z0-9_-]*$/, 'Use lowercase letters, digits, "_" and "-".'),
   statement: text(500),
-  required: z.boolean().optional(),
+  required: z.boolean().optional().describe('True by default.'),
   stageKey: text(120).optional(),
   checkKind: z.string().optional(),
   about: z.unknown().optional(),
@@ -17,6 +18,11 @@ export const criterion = z.strictObject({
     evidenceKey: text(200).optional(),
     capability: text(200).optional(),
     hint: z.string().max(5000).optional(),
+    where: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe('For a verb: the property values that a record must have.'),
+    relationType: text(200).optional(),
   }),
 });
 
@@ -32,7 +38,18 @@ export const expectedOutput = z.strictObject({
 export const stage = z.strictObject({
   key: text(120),
   name: text(200),
-  category: z.enum(['backlog', 'planned', 'started', 'paused', 'completed', 'canceled']),
+  category: z.enum(STAGE_CATEGORIES),
+  gate: z
+    .strictObject({
+      kind: z.enum(['human', 'check']),
+      approvers: z.array(text(320)).min(1).max(50).optional(),
+    })
+    .optional()
+    .describe('What it takes to enter: a person, or the criteria of the stage being left.'),
+  onFail: z
+    .strictObject({ toStage: text(120) })
+    .optional()
+    .describe('Where a failed gate leads.'),
   description: z.string().max(5000).optional(),
   goal: z.string().max(5000).optional(),
   position: z.number().optional(),

@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { Bus } from '@playbus/bus';
+import { findVerbsOff, type LaunchStop } from '@playbus/contracts';
+import { EventLog } from '@playbus/event-store';
+import type { Runnable } from '@playbus/flow';
+import { DataSource, In, IsNull, Not } from 'typeorm';
+import { type RunDetail, type RunRef, runStream } from '../runs/run-record';
+import { RunRow } from '../runs/run.table';
+import { checkRecentFailure, verbsAreOff } from './launch-rules';
+import { type Launch, RunStarter } from './run-starter';
+
+/** Finds why a playbook is not to start, and keeps that as a run, so that the reason can be found. */
+@Injectable()
+export class LaunchStops {
+  constructor(
+    private readonly bus: Bus,
+    private readonly database: DataSource,
+    private readonly log: EventLog,
+    private readonly starter: RunStarter,
+  ) {}
+
+  async blocked(
+    { workspaceId, header }: Launch,
+    { verbs }: Runnable,
+  ): Promise<LaunchStop | undefined> {
+    if (verbs.length === 0) return undefined;
+    const { target, actor } = header;
+    const question = { workspaceId, definitionId: target.id, actor, verbs };
+    return verbsAreOff(await this.bus.expect(findVerbsOff, question));
+  }
+
+  async skipped({ workspaceId, header }: Launch): Promise<LaunchStop | undefined> {
+    const { target, subjectId, actor } = header;
+    if (subjectId === undefined) return undefined;
+    const last = await this.database.manager.findOne(RunRow, {
+      where: {
+        workspaceId,
+        subjectId,
+        definitionId: target.id,
+        privateTo: actor.privateTo ?? IsNull(),
+        status: Not(In(['skipped', 'blocked_by_policy'])),
+      },
+      order: { createdAt: 'DESC' },
+    });
+    return last ? checkRecentFailure(last, target.version, Date.now()) : undefined;
+  }
+
+  async record(launch: Launch, stop: LaunchStop): Promise<void> {
+    const { status, message } = stop;
+    await this.starter.refuse(
+      { ...launch, header: { ...launch.header, stop } },
+      { status: status === 'blocked' ? 'blocked_by_policy' : status, message },
+    );
+  }
+
+  /** For a repeat of a launch: what stopped it the first time. */
+  async recorded({ workspaceId, id }: RunRef): Promise<LaunchStop | undefined> {
+    const first = { stream: runStream(id), version: 1 };
+    return (await this.log.find<RunDetail>(workspaceId, first))?.detail.header?.stop;
+  }
+}
