@@ -6,7 +6,7 @@ import { leftStream } from './held.projection';
 
 type Explanation = Pick<TriggerDecision, 'outcome' | 'reason' | 'runId'>;
 
-/** What flow control has done with a fire, given the last event of its stream. Undefined if nothing. */
+/** What a limit has done with a fire, given the last event of its stream. Undefined if nothing. */
 export async function explainControl(
   log: EventLog,
   workspaceId: string,
@@ -14,7 +14,7 @@ export async function explainControl(
 ): Promise<Explanation | undefined> {
   const { runId = '', hold, failure, deferral, stoppedBy } = fire;
   if (failure) return { outcome: 'failed', reason: failure, runId };
-  if (stoppedBy && hold) return { outcome: 'limited', reason: stoppedBy, runId };
+  if (stoppedBy) return { outcome: 'limited', reason: stoppedBy, runId };
   if (hold?.joined) {
     const shared = await log.last<HeldFire>(workspaceId, fireStream(hold.joined));
     const reason = 'It matches, and the debounce has joined it with later events in one run.';
