@@ -205,8 +205,52 @@ it('shows when a schedule fires next', async () => {
   const [{ summary, nextFires }] = (await ok(api.get(`/playbooks/${id}`))).startedBy;
   expect(nextFires).toEqual(Array(5).fill(expect.stringMatching(/-02-28T22:30:00.000Z$/)));
   expect(await cli('playbook', 'describe', id)).toMatch(
-    new RegExp(`${summary}, Asia/Tokyo\\)\\s+Next +\\d{4}-02-2`),
+    new RegExp(`${summary}, Asia/Tokyo\\)\\s+Next +\\d{4}-02-29 07:30, .*\\(Asia/Tokyo\\)`),
   );
+});
+
+it("shows a personal schedule's next fires in its owner's zone", async () => {
+  const owner = await ok(
+    api.post('/users', {
+      handle: 'yui',
+      email: 'yui@example.com',
+      role: 'developer',
+      timezone: 'Asia/Tokyo',
+    }),
+  );
+  const scopes = ['hub-protocol.read', 'hub-protocol.write'];
+  const { key } = await ok(api.post('/keys', { kind: 'person', userId: owner.id, scopes }));
+  const trigger = { type: 'schedule', cron: '30 7 29 2 *' };
+  const source = stringifyJson({
+    name: 'Leap',
+    scope: 'personal',
+    trigger,
+    steps: [{ end: 'Done' }],
+  });
+  const { id } = await apply(source, api.withHeaders({ authorization: `Bearer ${key}` }));
+  expect((await ok(api.get(`/playbooks/${id}`))).startedBy).toMatchObject([
+    {
+      nextFiresZone: 'Asia/Tokyo',
+      nextFires: Array(5).fill(expect.stringMatching(/-02-28T22:30/)),
+    },
+  ]);
+});
+
+it('gives an active automation a nextRunAt, and takes it back in an edit', async () => {
+  const trigger = { type: 'schedule', cron: '30 7 29 2 *' };
+  const { id } = await apply(
+    stringifyJson({
+      kind: 'automation',
+      name: 'Leap',
+      status: 'active',
+      trigger,
+      steps: [{ end: 'Done' }],
+    }),
+  );
+  const read = await ok(api.get(`/automations/${id}`));
+  expect(read.nextRunAt).toMatch(/-02-29T07:30:00.000Z$/);
+  await ok(api.patch(`/automations/${id}`, { ...read, status: 'paused' }));
+  expect((await ok(api.get(`/automations/${id}`))).nextRunAt).toBeUndefined();
 });
 
 it("gives a run its trigger's params, and keeps a trigger's limits through an edit", async () => {

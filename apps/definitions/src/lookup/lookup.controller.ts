@@ -1,10 +1,11 @@
 import { Controller } from '@nestjs/common';
-import { Answers } from '@playbus/bus';
+import { Answers, Bus } from '@playbus/bus';
 import {
   type Definition,
   type DefinitionKind,
   type DefinitionReference,
   type DefinitionStatus,
+  findUser,
   getDefinition,
   type InWorkspace,
   type JsonObject,
@@ -20,16 +21,30 @@ import {
 } from '@playbus/contracts';
 import { DefinitionStore } from '../store/definition-store';
 import { toDefinition, toTarget } from '../store/stored';
-import { withNextFires } from './next-fires';
+import { followsUserZone, nextRunAt, withNextFires } from './next-fires';
 
 @Controller()
 export class LookupController {
-  constructor(private readonly store: DefinitionStore) {}
+  constructor(
+    private readonly store: DefinitionStore,
+    private readonly bus: Bus,
+  ) {}
 
   @Answers(getDefinition)
   async get(reference: DefinitionReference): Promise<Definition | Refusal> {
     const stored = await this.store.get(reference);
-    return stored instanceof Refusal ? stored : toDefinition(withNextFires(stored, Date.now()));
+    if (stored instanceof Refusal) return stored;
+    const { workspaceId, ownerId: user, kind } = stored;
+    const owner = followsUserZone(stored)
+      ? await this.bus.ask(findUser, { workspaceId, user })
+      : undefined;
+    const previewed = withNextFires(
+      stored,
+      Date.now(),
+      owner instanceof Refusal ? undefined : owner?.timezone,
+    );
+    const definition = toDefinition(previewed);
+    return kind === 'automation' ? { ...definition, nextRunAt: nextRunAt(previewed) } : definition;
   }
 
   @Answers(listDefinitions)

@@ -62,6 +62,7 @@ const ENVELOPE = ['workspaceId', 'userId', 'version', 'reasoning', 'sourceMessag
 const READ_ONLY = [
   'id',
   'startedBy',
+  'nextRunAt',
   'problems',
   'ownerId',
   'agentId',

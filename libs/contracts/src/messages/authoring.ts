@@ -38,6 +38,8 @@ export interface AutomaticTrigger extends TriggerOptions {
   /** A schedule in words, and its next instants. Only a read of one definition has them. */
   summary?: string;
   nextFires?: string[];
+  /** The zone of `nextFires`: its owner's, if the schedule follows each user's. */
+  nextFiresZone?: string;
 }
 
 /** What Playbus adds to a document. */

@@ -37,10 +37,24 @@ export function triggerInFull(trigger: Trigger): string {
   return describeTrigger(trigger) + (where ? ` where ${where}` : '') + noted;
 }
 
-/** The first instants of all the schedules together. */
-export function upcoming(triggers: Trigger[]): string[] {
-  const instants = triggers.flatMap((trigger) =>
-    trigger.type === 'manual' || trigger.worker?.enabled === false ? [] : (trigger.nextFires ?? []),
+/** The first instants of all the schedules together, on the clock of the earliest one's zone. */
+export function upcoming(triggers: Trigger[]): string {
+  const fires = triggers.flatMap((trigger) =>
+    trigger.type === 'manual' || trigger.worker?.enabled === false
+      ? []
+      : (trigger.nextFires ?? []).map((at) => ({
+          at: Date.parse(at),
+          zone: trigger.nextFiresZone,
+        })),
   );
-  return [...new Set(instants)].sort().slice(0, SHOWN);
+  const [first] = fires.sort((one, other) => one.at - other.at);
+  if (!first) return '';
+  // Swedish writes dates as ISO 8601 does.
+  const clock = new Intl.DateTimeFormat('sv-SE', {
+    timeZone: first.zone,
+    dateStyle: 'short',
+    timeStyle: 'short',
+  });
+  const instants = [...new Set(fires.map(({ at }) => at))].slice(0, SHOWN);
+  return `${instants.map((at) => clock.format(at)).join(', ')} (${first.zone})`;
 }

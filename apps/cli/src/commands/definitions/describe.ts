@@ -12,7 +12,7 @@ export function printDefinition(definition: Definition): void {
     Status: status(definition.status),
     About: text(definition.description),
     Trigger: startedBy.map(triggerInFull).join('; '),
-    Next: upcoming(startedBy).map(localTime).join(', '),
+    Next: upcoming(startedBy),
     Goal: text(definition.goalTemplate),
     Saved: localTime(updatedAt),
   });
