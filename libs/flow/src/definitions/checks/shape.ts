@@ -73,6 +73,16 @@ function likeliest(issue: Issue): Issue[] {
   const fitting = issue.errors.find(
     (issues) => !issues.some(({ code, path }) => code === 'invalid_type' && path.length === 0),
   );
+  const types = issue.errors
+    .flat()
+    .flatMap((one) => (one.code === 'invalid_type' ? one.expected : []));
+  // A field with a long form and a short one names both.
+  if (!fitting && types[0] === 'object') {
+    const expected = [...new Set(types.map((type) => TYPE_NAMES[type] ?? type))]
+      .reverse()
+      .join(', or ');
+    return [{ ...issue, code: 'invalid_type', expected } as Issue];
+  }
   return (fitting ?? issue.errors[0] ?? []).flatMap((inner) =>
     likeliest({ ...inner, path: [...issue.path, ...inner.path] }),
   );

@@ -158,6 +158,13 @@ it.each<[JsonObject, string]>([
   expect(found(fields)).toEqual([expected]);
 });
 
+it.each([
+  [{ debounce: 30 }, 'debounce must be text, or keys with values.'],
+  [{ concurrency: 'two' }, 'concurrency must be a number, or keys with values.'],
+])('names both forms that %j could have taken', (written, message) => {
+  expect(check({ trigger: { ...EVENT, ...written } }).problems).toMatchObject([{ message }]);
+});
+
 describe('workers', () => {
   it('keeps a status and a property as text in its condition', () => {
     const status = "it's {{ dry }} \\ ${x}";
