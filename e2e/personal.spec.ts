@@ -203,6 +203,16 @@ it("keeps the drafts in a shared run's steps from members who did not start it",
   expect(output.runs[0].steps).toMatchObject([{ status: 'completed', input: null, output: null }]);
 });
 
+it('keeps a state for each user', async () => {
+  const steps = [
+    { say: "{{ automation.state.last | default: 'nobody' }}" },
+    { tool: 'set_state', values: { last: '{{ user.handle }}' } },
+  ];
+  const id = await applySteps(admin, steps, { scope: 'personal' });
+  const last = async ({ api }: Member) => (await ended(api, await launch(api, id))).message;
+  expect([await last(ana), await last(ben), await last(ana)]).toEqual(['nobody', 'nobody', 'ana']);
+});
+
 it('runs by hand as whoever starts it, with no opt-in', async () => {
   const { id } = await save();
   expect((await ended(ben.api, await launch(ben.api, id))).status).toBe('completed');

@@ -60,6 +60,8 @@ export interface Action<Args> extends Origin {
     key: string;
     /** The run's automation or playbook. */
     definitionId: string;
+    /** If its scope is personal: whom it runs for. */
+    runsFor?: string;
     /** How often a person has retried the run. */
     retries: number;
     /** The event that started the run. */

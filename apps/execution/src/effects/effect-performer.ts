@@ -14,6 +14,7 @@ import type { Effect, Outcome } from '@playbus/flow';
 import { recipientsOf } from '@playbus/policy';
 import { GovernanceClient } from '@playbus/service';
 import { type LoadedRun, RunLoader } from '../driver/run-loader';
+import { runsFor } from '../runs/run-record';
 import { intentOf } from './intent';
 import { Patience } from './patience';
 import { VerbOwners } from './verb-owners';
@@ -43,6 +44,7 @@ export class EffectPerformer {
     const step = {
       key: effect.step,
       definitionId: run.header.target.id,
+      runsFor: runsFor(run.header),
       retries: run.header.retries ?? 0,
       eventId: run.header.eventId,
     };

@@ -13,7 +13,7 @@ import { type Flow, needsWith, renderGoal, type Runnable, type RunStart } from '
 import { inherit } from '@playbus/policy';
 import { FlowlessMachine, FlowMachine } from '../driver/machine';
 import { RunDriver } from '../driver/run-driver';
-import { type RunHeader, type RunRef, runStream } from '../runs/run-record';
+import { type RunHeader, type RunRef, runsFor, runStream } from '../runs/run-record';
 import { AutomationStates } from '../state/automation-states';
 
 /** Why a run starts, and with what. */
@@ -87,7 +87,7 @@ export class RunStarter {
     }
     const { state, user, constants, templates } = flow.needs;
     if (state || user || constants.length > 0 || templates.length > 0) {
-      header.start = await this.withSurroundings(workspaceId, target, flow, start);
+      header.start = await this.withSurroundings(workspaceId, target, flow, header);
     }
     const machine = FlowMachine.starting(flow, header);
     return this.driver.open(
@@ -122,8 +122,9 @@ export class RunStarter {
     workspaceId: string,
     target: Target,
     flow: Flow,
-    start: RunStart,
+    header: RunHeader,
   ): Promise<RunStart> {
+    const { start } = header;
     const templates =
       flow.needs.templates.length > 0
         ? await this.bus.expect(readTemplates, { workspaceId, names: flow.needs.templates })
@@ -132,7 +133,7 @@ export class RunStarter {
     const names = needs.constants;
     const [constants, state, user] = await Promise.all([
       names.length > 0 ? this.bus.expect(readConstants, { workspaceId, names }) : undefined,
-      needs.state ? this.states.read(workspaceId, target.id) : {},
+      needs.state ? this.states.read(workspaceId, target.id, runsFor(header)) : {},
       needs.user ? this.userOf(workspaceId, start) : undefined,
     ]);
     return { ...start, templates, constants, user, automation: { id: target.id, state } };

@@ -114,6 +114,11 @@ export function withAgent(header: RunHeader, agentId: string): RunHeader {
   return { ...header, actor: { ...header.actor, agentId } };
 }
 
+/** The user of a run whose own definition is personal. */
+export function runsFor({ guardrails, actor }: RunHeader): string | undefined {
+  return guardrails?.scope === 'personal' ? actor.userId : undefined;
+}
+
 /** The one user who may see a personal run, beside admins. */
 export function privateTo({ actor }: RunHeader): string | undefined {
   return actor.privateTo;

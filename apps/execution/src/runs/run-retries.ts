@@ -16,7 +16,7 @@ import { RunLoader } from '../driver/run-loader';
 import { Runnables } from '../driver/runnables';
 import { RunStarter } from '../launches/run-starter';
 import { QueuedRetries } from './queued-retries';
-import type { RunHeader } from './run-record';
+import { type RunHeader, runsFor } from './run-record';
 
 type Retrier = Pick<Action<never>, 'workspaceId' | 'actor' | 'key'>;
 
@@ -90,10 +90,10 @@ export class RunRetries {
       target,
       actor: {
         ...before.actor,
-        userId: before.guardrails?.scope === 'personal' ? before.actor.userId : target.ownerId,
+        userId: runsFor(before) ?? target.ownerId,
         agentId: before.actor.agentId ?? actor.agentId ?? target.agentId,
       },
-      start: await this.starter.withSurroundings(workspaceId, target, flow, before.start),
+      start: await this.starter.withSurroundings(workspaceId, target, flow, before),
       guardrails: inherit(
         runnable.guardrails && { ...runnable.guardrails, scope: before.guardrails?.scope },
         before.parent?.guardrails,

@@ -9,8 +9,9 @@ import {
 import { EventLog } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 
-function stateStream(definitionId: string): string {
-  return `state:${definitionId}`;
+/** A personal definition has a state for each user. */
+function stateStream(definitionId: string, userId: string | undefined): string {
+  return userId ? `state:${definitionId}:${userId}` : `state:${definitionId}`;
 }
 
 /** What an automation or a playbook remembers from one run to the next. Each event holds all of it. */
@@ -21,12 +22,14 @@ export class AutomationStates {
     private readonly settings: Settings,
   ) {}
 
-  async read(workspaceId: string, definitionId: string): Promise<JsonObject> {
-    return (await this.log.last<JsonObject>(workspaceId, stateStream(definitionId)))?.detail ?? {};
+  async read(workspaceId: string, definitionId: string, userId?: string): Promise<JsonObject> {
+    const stream = stateStream(definitionId, userId);
+    return (await this.log.last<JsonObject>(workspaceId, stream))?.detail ?? {};
   }
 
   merge(action: Action<{ values: JsonObject }>): Promise<null | Refusal> {
-    const stream = stateStream(asStepAction(action).step.definitionId);
+    const { definitionId, runsFor } = asStepAction(action).step;
+    const stream = stateStream(definitionId, runsFor);
     const { eventBytes } = this.settings.limits;
     return this.log.perform(action, {
       contends: stream,
