@@ -1,5 +1,5 @@
 import { eventually, type Playbus, startPlaybus } from './harness';
-import { applySteps, ended, launch, ok } from './harness/flows';
+import { applySteps, ended, launch, ok, runIn } from './harness/flows';
 
 let playbus: Playbus;
 
@@ -56,4 +56,20 @@ it('withdraws the proposal of a step that still waits when another branch ends t
   await ok(playbus.api.post('/events', { type: 'rain.started' }));
   expect((await ended(playbus.api, runId)).status).toBe('completed');
   await eventually(async () => (await count(runId, 'withdrawn')) === 1);
+});
+
+it('ends each approval that crosses a cancellation as performed, withdrawn or failed', async () => {
+  const { api } = playbus;
+  const guardrails = { risk_tier: 'draft_and_approve' };
+  const id = await applySteps(api, [{ tool: 'entity_create', title: 'Shed' }], { guardrails });
+  for (let round = 0; round < 20; round++) {
+    const runId = await launch(api, id);
+    await runIn(api, runId, 'waiting_for_approval');
+    const path = `/proposals/${(await ok(api.get(`/proposals?runId=${runId}`))).proposals[0].id}`;
+    await Promise.all([api.post(`/runs/${runId}/cancel`), api.post(`${path}/approve`)]);
+    await eventually(async () => {
+      const { status, performedAt } = await ok(api.get(path));
+      return Boolean(performedAt) || status === 'withdrawn' || status === 'approval_failed';
+    });
+  }
 });

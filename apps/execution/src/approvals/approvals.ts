@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import type { Intent, ProposalDecided } from '@playbus/contracts';
+import { Bus } from '@playbus/bus';
+import { type Intent, type ProposalDecided, reportOutcome } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import { FlowMachine } from '../driver/machine';
 import { RunDriver } from '../driver/run-driver';
 import { RunLoader } from '../driver/run-loader';
 import { sessionIdOf } from '../launches/run-starter';
-import type { RunHeader } from '../runs/run-record';
+import { hasLooseEnds, type RunHeader, type RunRef } from '../runs/run-record';
 import { StageGates } from '../sessions/stage-gates';
 import { GATE_STEP } from '../sessions/work-events';
 
@@ -15,6 +16,7 @@ export class Approvals {
   constructor(
     private readonly driver: RunDriver,
     private readonly loader: RunLoader,
+    private readonly bus: Bus,
     private readonly gates: StageGates,
   ) {}
 
@@ -25,12 +27,23 @@ export class Approvals {
     if (waiting?.step === GATE_STEP) {
       await this.gates.settle({ workspaceId, id: sessionIdOf(waiting.runId) }, decision);
     } else if (waiting) {
-      await this.driver.send(
-        { workspaceId, id: waiting.runId },
-        { type: 'decision', step: waiting.step, ...decision },
-      );
+      const run = { workspaceId, id: waiting.runId };
+      const taken = await this.driver.send(run, {
+        type: 'decision',
+        step: waiting.step,
+        ...decision,
+      });
+      if (!taken && decision.status === 'approved') await this.failIfOver(run, decision.proposalId);
     }
     if (errand) await this.startErrand(errand);
+  }
+
+  /** An approval that comes as its run ends must not stand as if its action had been performed. */
+  private async failIfOver(run: RunRef, key: string): Promise<void> {
+    const history = await this.loader.history(run);
+    if (!history || !hasLooseEnds(history.progress)) return;
+    const error = { code: 'run_has_ended', message: 'Its run ended before it could be performed.' };
+    await this.bus.expect(reportOutcome, { workspaceId: run.workspaceId, key, error });
   }
 
   /** An approved action that no step waits for becomes a hidden run, for its lease and its retries. */
