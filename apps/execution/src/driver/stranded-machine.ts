@@ -47,4 +47,12 @@ export class StrandedMachine implements Machine {
   steps(): RunStep[] {
     return [];
   }
+
+  questions(): [] {
+    return [];
+  }
+
+  partialAnswer(): undefined {
+    return undefined;
+  }
 }

@@ -57,10 +57,11 @@ export class EffectPerformer {
       proposalId: approval?.proposalId,
       step,
     };
+    const planned = intent.unedited ?? intent.args;
     const outcome =
       intent.risk === 'gate' && approval
         ? passed(approval)
-        : await this.patience.despiteOutages(() => this.owners.perform(effect, action));
+        : await this.patience.despiteOutages(() => this.owners.perform(effect, action, planned));
     const report =
       outcome.status === 'done'
         ? (approval || failedBefore) && { result: outcome.result }

@@ -25,9 +25,14 @@ export class VerbOwners {
     private readonly http: SecretCalls,
   ) {}
 
-  perform({ verb, args, timeoutMs }: Effect, action: Action<unknown>): Promise<Outcome> {
+  /** `planned` are the arguments before any approver's edit. */
+  perform(
+    { verb, timeoutMs }: Effect,
+    action: Action<unknown>,
+    planned: unknown,
+  ): Promise<Outcome> {
     return verb.name === callHttp.name
-      ? this.call(action as Action<HttpRequest>, args as unknown as HttpRequest, timeoutMs)
+      ? this.call(action as Action<HttpRequest>, planned as HttpRequest, timeoutMs)
       : this.ask(verb as Verb<unknown, Json>, action, Math.min(timeoutMs, MAX_ANSWER_MS));
   }
 

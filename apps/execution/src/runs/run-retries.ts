@@ -8,7 +8,7 @@ import {
   resolveTarget,
 } from '@playbus/contracts';
 import { derivedId, EventLog } from '@playbus/event-store';
-import { retryRun, type RunEvent } from '@playbus/flow';
+import { retryRun, type RunEvent, type Runnable } from '@playbus/flow';
 import { inherit } from '@playbus/policy';
 import { FlowMachine } from '../driver/machine';
 import { RunDriver } from '../driver/run-driver';
@@ -22,6 +22,20 @@ type Retrier = Pick<Action<never>, 'workspaceId' | 'actor' | 'key'>;
 
 function notRetryable(message: string): Refusal {
   return new Refusal('conflict', 'run_not_retryable', message);
+}
+
+/** A run holds the mask of a secure variable, and the value of any other: neither can become the other. */
+function changedSecrecy(
+  { inputs: before }: Runnable,
+  { inputs: after }: Runnable,
+): string | undefined {
+  const secure = (inputs: Runnable['inputs']): string[] =>
+    inputs.filter((input) => input.secure).map(({ name }) => name);
+  const [was, is] = [secure(before), secure(after)];
+  return (
+    was.find((name) => !is.includes(name)) ??
+    before.find(({ name }) => is.includes(name) && !was.includes(name))?.name
+  );
 }
 
 /** Continues failed runs on the current version of their definition. */
@@ -85,6 +99,12 @@ export class RunRetries {
       return notRetryable(`The current version has errors. ${runnable.message}`);
     const { flow } = runnable;
     if (!flow) return notRetryable(`The current version of "${target.name}" has no steps.`);
+    const earlier = await this.runnables.load(workspaceId, before.target);
+    const changed = earlier instanceof Refusal ? undefined : changedSecrecy(earlier, runnable);
+    if (changed)
+      return notRetryable(
+        `"${changed}" is secure in only one of the two versions. Start a new run.`,
+      );
     const header: RunHeader = {
       ...before,
       target,

@@ -21,17 +21,17 @@ interface OpenSecret {
   value: string;
 }
 
-/** Throws unless every one of the secrets may go to this URL. `home` is the step's own host. */
-function gatekeeper(secrets: OpenSecret[], home?: string): (url: URL) => void {
-  let encrypted = false;
+/** Throws unless every one of the secrets may go to this URL. `home` is the step's own URL. */
+function gatekeeper(secrets: OpenSecret[], home: URL | null): (url: URL) => void {
+  let encrypted = home?.protocol === 'https:' && secrets.some(({ hosts }) => !hosts);
   return (url) => {
     const barred = secrets.find(({ hosts }) =>
-      hosts ? !listsHost(hosts, url) : url.host !== home,
+      hosts ? !listsHost(hosts, url) : url.host !== home?.host,
     );
     if (barred) {
       throw new CallFailed(
         'secret_host_not_allowed',
-        `The secret "${barred.name}" may go only to ${barred.hosts?.join(', ') ?? home}, but this call leads to ${url.host}.`,
+        `The secret "${barred.name}" may go only to ${barred.hosts?.join(', ') ?? home?.host}, but this call leads to ${url.host}.`,
       );
     }
     if (encrypted && url.protocol !== 'https:') {
@@ -92,7 +92,7 @@ export class SecretCalls {
       );
     });
     return this.http.call(filled, key, timeoutMs, {
-      admit: gatekeeper(secrets, URL.parse(fill(planned).url)?.host),
+      admit: gatekeeper(secrets, URL.parse(fill(planned).url)),
       mask: (text) => mask(text, copies),
     });
   }

@@ -106,6 +106,7 @@ function errandOf(action: Filed): Intent {
     owner,
     risk,
     args,
+    unedited: action.progress.decision?.args === undefined ? undefined : action.args,
     step,
     guardrails: filing.guardrails,
   };

@@ -76,6 +76,8 @@ export interface Intent extends Origin {
   owner: ServiceName;
   risk: Risk;
   args: unknown;
+  /** For an errand whose `args` an approver has edited: those that were proposed. */
+  unedited?: unknown;
   /** For an action of a run. `key` is what a signal to the step is addressed to. */
   step?: { definitionId: string; nodeId: string; key?: string; definitionName?: string };
   guardrails?: Guardrails;
