@@ -8,10 +8,12 @@ import {
 } from '@playbus/contracts';
 import { findOrObtain } from './binaries/find';
 import { keptSecret, writePrivateFile } from './data-folder';
+import { answersCross, probeAccount } from './nats-probe';
 import type { Command } from './processes/launch';
 import { LOOPBACK, type Notify, type Server, type ServerPlan } from './processes/server';
 
 const USER = 'playbus';
+const MAX_RELOADS = 10;
 /** It outlasts a stop, so that publishers who keep trying to reconnect are never turned away. */
 const PUBLISHERS_FILE = 'nats-publishers.conf';
 
@@ -24,6 +26,7 @@ accounts {
     users: [{ user: "${USER}", password: "${password}" }]
     exports: [{ service: "${INLETS_PREFIX}>" }]
   }
+  ${probeAccount(password)}
   include "${PUBLISHERS_FILE}"
 }
 `;
@@ -46,6 +49,15 @@ function keptPort(file: string, notify: Notify): ServerPlan['keptPort'] {
   };
 }
 
+async function reload(server: Server): Promise<void> {
+  for (let turn = 1; turn <= MAX_RELOADS; turn++) {
+    await server.reload('Reloaded server configuration', 'Failed to reload');
+    // nats-server 2.9.10 connects a new account's import only at the reload after the one that adds it.
+    if (turn > 1 && (server.pid === undefined || (await answersCross(server.url)))) return;
+  }
+  throw new Error(`NATS does not answer publishers after ${MAX_RELOADS} reloads.`);
+}
+
 /** A function that makes its logins the server's only publishers. Calls must not overlap. */
 export function admitPublishers(
   dataFolder: string,
@@ -58,9 +70,7 @@ export function admitPublishers(
     if (accounts === loaded) return;
     loaded = undefined;
     writePrivateFile(file, accounts);
-    // nats-server 2.9.10 connects a new account's import only at the reload after the one that adds it.
-    for (let turn = 0; turn < 2; turn++)
-      await server.reload('Reloaded server configuration', 'Failed to reload');
+    await reload(server);
     loaded = accounts;
   };
 }

@@ -72,12 +72,13 @@ export class Inlets implements OnModuleInit, OnModuleDestroy {
     this.sweepAt = Date.now() + SWEEP_MS;
     try {
       const missing = [...(await workspaceIds(this.database))].filter((id) => !this.joined.has(id));
-      const failures: unknown[] = [];
+      const failures: (NatsError | undefined)[] = [];
       while (missing.length > 0) {
         const some = missing.splice(0, JOINS_AT_ONCE);
-        await Promise.all(some.map((id) => this.join(id).catch((error) => failures.push(error))));
+        failures.push(...(await Promise.all(some.map((id) => this.joinPastReload(id)))));
       }
-      if (failures.length > 0) throw failures[0];
+      const failure = failures.find(Boolean);
+      if (failure) throw failure;
     } catch (error) {
       this.sweepAt = 0;
       throw error;
