@@ -57,7 +57,7 @@ export class RunLoader {
     const run = { workspaceId, id, header, version };
     const flow = header.flowless ?? (await this.flowOf(workspaceId, header));
     if (flow instanceof Refusal)
-      return { ...run, machine: new StrandedMachine(progress, flow.message) };
+      return { ...run, machine: new StrandedMachine(progress, flow.message, events) };
     const machine =
       'root' in flow ? FlowMachine.starting(flow, header) : new FlowlessMachine(flow, header);
     for (const event of events) machine.fold(event);

@@ -1,5 +1,5 @@
 import type { Json, JsonObject, RunStep } from '@playbus/contracts';
-import type { RunEvent, RunInput, RunProgress } from '@playbus/flow';
+import { questionChanges, type RunEvent, type RunInput, type RunProgress } from '@playbus/flow';
 import { isFinished } from '../runs/run-record';
 import type { Advance, Machine } from './machine';
 
@@ -8,19 +8,25 @@ import type { Advance, Machine } from './machine';
  * cancelled. Any other input throws, and so comes again until the cause is mended.
  */
 export class StrandedMachine implements Machine {
+  readonly asks = true;
+
   constructor(
     private standing: RunProgress,
     private readonly reason: string,
+    private readonly history: unknown[],
   ) {}
 
   advance(input: RunInput): Advance {
     if (isFinished(this.standing.status)) return { events: [], effects: [] };
     if (input.type !== 'cancel') throw new Error(this.reason);
+    const { opened, closed } = questionChanges(this.history as RunEvent[]);
+    const settled = new Set(closed);
     const ended: RunEvent = {
       type: 'ended',
       at: Date.now(),
       status: 'cancelled',
       message: input.message,
+      unanswered: opened.map(({ id }) => id).filter((id) => !settled.has(id)),
     };
     this.fold(ended);
     return { events: [ended], effects: [] };
