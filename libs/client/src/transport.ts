@@ -49,6 +49,17 @@ export class Transport {
     return (await this.read(response)) as Answer;
   }
 
+  /** Posts a file's bytes as they are. */
+  async upload<Answer>(path: string, query: object, file: Blob): Promise<Answer> {
+    const response = await this.send(path, query, {
+      method: 'POST',
+      headers: { 'content-type': 'application/octet-stream' },
+      body: file,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    return (await this.read(response)) as Answer;
+  }
+
   /** The body of an answer in server-sent events, as it arrives. */
   async openStream(
     path: string,

@@ -3,6 +3,7 @@ import { type Limits, Refusal, stringifyJson } from '@playbus/contracts';
 import type { FastifyError, FastifyReply } from 'fastify';
 import { isCloudMessage } from '../events/cloud-message';
 import { ProposedAnswers } from '../proposals/proposed';
+import { isAnswerFile } from '../runs/answer-file';
 import { readBody } from './body';
 import { ErrorAnswers, Refused } from './errors';
 import { RequestValidation } from './validation';
@@ -30,6 +31,7 @@ export function configureHttp(app: NestFastifyApplication, limits: Limits): void
     // A CloudEvent's data may be of any type, and a `workspaceId` in it is not meant for us.
     if (isCloudMessage(request.headers) && request.routeOptions.url === `/${API_PREFIX}/events`)
       return done(null, bytes);
+    if (isAnswerFile(request)) return done(null, bytes);
     const body = readBody(bytes as Buffer, limits);
     if (body instanceof Refusal) done(new Refused(body));
     else done(null, body);

@@ -38,6 +38,9 @@ function parse(text: string, now: DateTime): { result: ParsedResult; day: DateTi
   const words = spellOut(
     gist(text)
       .replace(/^(?:(?:on|by|for|the) )+/, '')
+      .replace(/(?<=\d) ?([ap])\.m\.?/, '$1m')
+      // chrono takes "9am -05:00" for a span that ends at five.
+      .replace(/(?<=\d:\d\d|[ap]m) (?=[+-]\d\d:\d\d$)/, ' utc')
       .replace(/^day after tomorrow/, 'in 2 days')
       .replace(/^day before yesterday/, '2 days ago'),
   );

@@ -4,6 +4,7 @@ import type { Run, WaitingQuestion } from '@playbus/contracts';
 import { connect } from '../connection';
 import type { Invocation } from '../server-command';
 import { atTerminal, fromLines, type Respondent } from './respondents';
+import { sendAnswer } from './send-answer';
 import { isUnderWay, reportEnd } from './watch-run';
 
 const FIRST_POLL_MS = 50;
@@ -81,7 +82,7 @@ class Conversation {
 
   /** Says whether the person gave an answer. */
   private async put(question: WaitingQuestion): Promise<boolean> {
-    const { runId, id, problem } = question;
+    const { runId, problem } = question;
     // What led up to it: the run may have moved on since it was read, or this may be a child's.
     this.recite(await this.patiently(({ runs }) => runs.get(runId)));
     if (problem) this.person.tell('problem', problem);
@@ -92,9 +93,11 @@ class Conversation {
       return false;
     }
     try {
-      this.recite(await this.patiently(({ runs }) => runs.answer(runId, text, id)));
+      this.recite(await this.patiently((client) => sendAnswer(client, runId, text, question)));
     } catch (error) {
-      if (!(error instanceof PlaybusError && error.code === 'question_not_open')) throw error;
+      if (!(error instanceof PlaybusError)) throw error;
+      const isBadFile = error.code === 'unreadable_file' || error.status === 413;
+      if (!isBadFile && error.code !== 'question_not_open') throw error;
       this.note(error.message);
     }
     return true;

@@ -6,6 +6,7 @@ import { styled } from '../../output/text';
 import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
 import { converse } from './conversation';
+import { sendAnswer } from './send-answer';
 
 export function addQuestionCommands(group: Command): void {
   listCommand<WaitingQuestion, { anyone?: boolean }>(
@@ -41,7 +42,7 @@ export function addQuestionCommands(group: Command): void {
 
 async function answerOnce({ client, answer }: Invocation, id: string, text: string): Promise<void> {
   const before = await client.runs.get(id);
-  const run = await client.runs.answer(id, text, before.question?.id);
+  const run = await sendAnswer(client, id, text, before.question);
   const problem = run.questions.find((open) => open.id === before.question?.id)?.problem;
   answer(run, () => (problem ? undefined : printSince(before, run)));
   if (!problem) return;
