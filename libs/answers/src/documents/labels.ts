@@ -19,7 +19,7 @@ export function labelKey(label: string): string {
 
 function asObject(text: string): JsonObject | undefined {
   try {
-    const value = parseJson(text);
+    const value = parseJson(/^```\w*\s([^]*)```$/.exec(text)?.[1] ?? text);
     return isJsonObject(value) ? value : undefined;
   } catch {
     return undefined;
@@ -39,11 +39,12 @@ function* labelledLines(
   text: string,
   isKnown: (label: string) => boolean,
 ): Generator<[string, string]> {
-  for (let [rest] of text.matchAll(/[^\r\n\u2028\f]+/g)) {
+  for (let [rest] of text.replaceAll('\u00a0', ' ').matchAll(/[^\r\n\u2028\f]+/g)) {
     while (rest) {
       // A tab parts the cells of a table's row.
       const [start, label] = LABEL.exec(rest.slice(0, MAX_LABEL)) ?? [];
-      if (!start || !label || !isKnown(label)) break;
+      // A quoted label is a piece of broken JSON, whose value would keep its quotes and comma.
+      if (!start || !label || label.trim().endsWith('"') || !isKnown(label)) break;
       const after = rest.slice(start.length);
       const end = nextLabel(after, isKnown) ?? after.length;
       const value = after

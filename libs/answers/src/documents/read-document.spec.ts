@@ -20,6 +20,8 @@ it.each([
   'Supplier: Fern Ltd Amount due: 1250.5, Due date: 14 March',
   'Supplier\tTotal\nSupplier\tFern Ltd\nTotal\t1250.5\nDue date\t14 March',
   '{"Supplier":"Fern Ltd","total":1250.5,"dueDate":"2027-03-14","__proto__":{"note":"x"}}',
+  '```json\n{"supplier":"Fern Ltd",\n"total":1250.5,"due_date":"14 March"}\n```',
+  'Supplier: Fern\u00a0Ltd\nTotal: 1\u00a0250,50\nDue date: 14\u00a0March',
 ])('reads the fields of %j', (text) => {
   expect(readAnswer(bill, text, moment)).toEqual({ value });
 });
@@ -39,6 +41,12 @@ it('asks for each field that is missing or doubtful, in turn', () => {
     'Still needed: due_date. What is "due_date"?',
   ]);
   expect(readAnswer(bill, '14 March', { ...moment, partial })).toEqual({ value });
+});
+
+it('takes nothing from JSON that is broken', () => {
+  const text = '// A bill\n{\n"supplier": "Fern Ltd",\n}';
+  expect(readAnswer(bill, text, moment)).toMatchObject({ partial: { note: null } });
+  expect(readAnswer(bill, text, moment)).not.toHaveProperty('partial.supplier');
 });
 
 it('takes an object as a starting value', () => {
