@@ -35,7 +35,8 @@ let playbus: Playbus;
 let model: MockModel;
 
 beforeAll(async () => {
-  [playbus, model] = await Promise.all([startPlaybus(), startMockModel()]);
+  playbus = await startPlaybus();
+  model = await startMockModel();
   expect((await ok(playbus.api.post('/apply', { source: PLAYBOOKS }))).problems).toEqual([]);
 });
 afterAll(() => Promise.all([playbus?.stop(), model?.stop()]));

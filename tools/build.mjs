@@ -64,6 +64,10 @@ const playbus = {
       path: './model.js',
       external: true,
     }));
+    // And the larger packages that read answers, which most definitions never need.
+    bundler.onResolve({ filter: /^(re2js|chrono-node\/en)$/ }, ({ path, kind }) =>
+      kind === 'require-call' ? { path: `./${path.split('/')[0]}.js`, external: true } : undefined,
+    );
     bundler.onLoad({ filter: /swagger-ui-dist.absolute-path\.js$/ }, () => ({
       contents: `module.exports = () => require('node:path').join(__dirname, 'swagger-ui');`,
     }));
@@ -116,6 +120,8 @@ const { outputFiles, metafile } = await build({
     services: 'apps/cli/src/launcher/hosted-services.ts',
     playbus: 'apps/cli/src/main.ts',
     documents: 'apps/execution/src/answers/document-process.ts',
+    re2js: 're2js',
+    'chrono-node': 'chrono-node/en',
     model: 'libs/model/src/model-providers.ts',
   },
   outdir,
