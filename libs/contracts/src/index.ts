@@ -1,4 +1,5 @@
 export * from './actor';
+export * from './counted';
 export * from './event';
 export * from './evidence';
 export * from './json';
@@ -30,6 +31,7 @@ export * from './problem';
 export * from './refusal';
 export * from './request';
 export * from './request-parts';
+export * from './time-units';
 export * from './verbs/entities';
 export * from './verbs/execution';
 export * from './verbs/notifications';

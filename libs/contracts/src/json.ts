@@ -9,6 +9,14 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Users' keys may be `__proto__` or `constructor`, so what an object inherits does not count. */
+export function ownValue<Value>(
+  object: Readonly<Record<string, Value>>,
+  key: string,
+): Value | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}
+
 // Big integers cross the native parser and printer as strings that start with U+0000, which no
 // stored string contains. lossless-json is no use here: it assigns a `__proto__` key as the
 // prototype, and prints any object with an `isLosslessNumber` key as a number.

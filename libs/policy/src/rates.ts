@@ -1,9 +1,8 @@
-import { type Intent, notifyUser, type Rate } from '@playbus/contracts';
+import { DAY_MS, type Intent, notifyUser, type Rate } from '@playbus/contracts';
 import { Duration } from 'luxon';
 import { recipientsOf } from './recipients';
 import type { Denial, Ruling } from './rulings';
 
-const DAY_MS = 86_400_000;
 const DRAFTS_PER_USER: Rate = { count: 25, windowMs: DAY_MS };
 const DRAFTS_PER_RECIPIENT: Rate = { count: 3, windowMs: 7 * DAY_MS };
 const PER_USER = 'rate_limit_per_user';

@@ -1,4 +1,5 @@
 import {
+  DAY_MS,
   type Intent,
   type NewPolicyRule,
   notifyUser,
@@ -10,7 +11,7 @@ import {
   type Tier,
 } from '@playbus/contracts';
 
-const UNDO_WINDOW_MS = 24 * 3_600_000;
+const UNDO_WINDOW_MS = DAY_MS;
 const HOLD_MS = 5 * 60_000;
 
 export type Tiered = Pick<Intent, 'verb' | 'owner' | 'risk' | 'actor' | 'step' | 'guardrails'>;

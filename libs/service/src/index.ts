@@ -1,4 +1,5 @@
 export { GovernanceClient } from './governance-client';
 export { OPEN_ROUTE } from './health';
+export { LoadCache } from './load-cache';
 export { readSettings, Settings } from './settings';
 export { type RunningService, type StartOptions, startService } from './start-service';

@@ -1,19 +1,7 @@
 // What the steps that start another run have in common.
-import type { Json, JsonObject, RunStatus } from '@playbus/contracts';
+import type { ChildEnd, Json } from '@playbus/contracts';
 import { type Decision, done, fail } from './decision';
 import { millisecondsOf } from './fields/time';
-
-/** The part of a child's end that steps read. */
-type ChildEnd = {
-  runId: string;
-  sessionId?: string;
-  status: RunStatus;
-  stepsCompleted: number;
-  lastStepOutput: Json;
-  variables: JsonObject;
-  message?: string;
-  error?: string;
-};
 
 export const CHILD_OUTPUT = {
   runId: 'The child run.',

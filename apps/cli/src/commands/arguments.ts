@@ -1,4 +1,12 @@
-import { isJsonObject, type Json, type JsonObject, parseJson } from '@playbus/contracts';
+import {
+  DAY_MS,
+  HOUR_MS,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  MINUTE_MS,
+  parseJson,
+} from '@playbus/contracts';
 import { InvalidArgumentError } from 'commander';
 
 export function wholeNumber(given: string): number {
@@ -31,7 +39,7 @@ export function list(given: string, earlier: string[] = []): string[] {
   return [...earlier, ...given.split(/[\s,]+/).filter(Boolean)];
 }
 
-const MILLISECONDS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const MILLISECONDS: Record<string, number> = { s: 1000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 
 function milliseconds(given: string): number | undefined {
   const [, amount, unit = ''] = /^(\d{1,5})([smhd])$/.exec(given) ?? [];

@@ -1,9 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { eachItem } from '@playbus/client';
-import type { ExportedFile } from '@playbus/contracts';
+import { counted, type ExportedFile } from '@playbus/contracts';
 import type { Command } from 'commander';
-import { count } from '../output/format';
 import { print, warn } from '../output/print';
 import { styled } from '../output/text';
 import { definitionFilesIn } from './files/source-files';
@@ -43,7 +42,7 @@ async function exportTo({ client, answer }: Invocation, folder: string): Promise
   const others = definitionFilesIn(folder).filter((path) => !written.has(path));
   answer({ files, others }, () => {
     for (const { path } of files) print(path);
-    print(`Exported ${count(files.length, 'definition')}.`);
+    print(`Exported ${counted(files.length, 'definition')}.`);
     for (const path of others)
       warn(styled('yellow', 'warning: '), `${path} is not from this export.`);
   });

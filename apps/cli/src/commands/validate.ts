@@ -1,7 +1,6 @@
-import { DEFAULT_LIMITS, hasErrors } from '@playbus/contracts';
+import { counted, DEFAULT_LIMITS, hasErrors } from '@playbus/contracts';
 import type { Command } from 'commander';
 import { reportFailure } from '../output/failure';
-import { count } from '../output/format';
 import { print, printJson } from '../output/print';
 import { countProblems, showProblems } from './files/show-problems';
 import { readSourceFiles } from './files/source-files';
@@ -26,6 +25,6 @@ async function validate(paths: string[], json?: boolean): Promise<void> {
   if (json) return printJson({ problems });
   showProblems(problems, files);
   print(
-    `${count(files.length, 'file')}: ${problems.length > 0 ? countProblems(problems) : 'no problems'}.`,
+    `${counted(files.length, 'file')}: ${problems.length > 0 ? countProblems(problems) : 'no problems'}.`,
   );
 }

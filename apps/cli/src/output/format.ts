@@ -1,4 +1,4 @@
-import { stringifyJson } from '@playbus/contracts';
+import { stringifyJson, TIME_UNITS } from '@playbus/contracts';
 import { styled, type Text } from './text';
 
 const GOOD = ['active', 'completed', 'fired'];
@@ -18,15 +18,8 @@ export function localTime(instant: string): string {
   return local.toISOString().slice(0, 19).replace('T', ' ');
 }
 
-const UNITS: [name: string, milliseconds: number][] = [
-  ['d', 86_400_000],
-  ['h', 3_600_000],
-  ['min', 60_000],
-  ['s', 1000],
-];
-
 export function duration(milliseconds: number): string {
-  const unit = UNITS.find(([, size]) => milliseconds >= size);
+  const unit = TIME_UNITS.find(([, size]) => milliseconds >= size);
   if (!unit) return `${Math.round(milliseconds)} ms`;
   return `${(milliseconds / unit[1]).toFixed(1)} ${unit[0]}`;
 }
@@ -39,8 +32,4 @@ export function clip(text: string, width = 72): string {
 /** The start of a value, as JSON. */
 export function glimpse(value: unknown, width?: number): string {
   return clip(stringifyJson(value), width);
-}
-
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }

@@ -1,9 +1,14 @@
-import { invalidField, type NewEntity, type Refusal, stringifyJson } from '@playbus/contracts';
+import {
+  invalidField,
+  type NewEntity,
+  ownValue,
+  type Refusal,
+  stringifyJson,
+} from '@playbus/contracts';
 import { kindKey } from '@playbus/expressions';
 import { claimStream } from '../records/claim';
 import type { Selection } from '../records/record-reader';
 import { ENTITIES } from './entity.table';
-import { ownValue } from './event-data';
 
 /** Where to look for what `dedupeBy` asks about, oldest first, and the claim that guards the look. */
 export function duplicatesOf(

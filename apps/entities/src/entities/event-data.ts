@@ -1,4 +1,4 @@
-import { type Entity, type Json, type JsonObject, sameJson } from '@playbus/contracts';
+import { type Entity, type Json, type JsonObject, ownValue, sameJson } from '@playbus/contracts';
 
 // With a `properties` key, expressions would take the data for an entity and look for fields there.
 const RESERVED = [
@@ -28,10 +28,6 @@ export function flatten({ profileSlug, title, description, properties }: Entity)
           shadowed: Object.fromEntries(shadowed),
         }),
   };
-}
-
-export function ownValue(object: JsonObject, key: string): Json | undefined {
-  return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
 export function differingKeys(before: JsonObject, after: JsonObject): string[] {

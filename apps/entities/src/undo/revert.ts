@@ -1,5 +1,5 @@
-import { type Json, type JsonObject, sameJson } from '@playbus/contracts';
-import { differingKeys, ownValue } from '../entities/event-data';
+import { type Json, type JsonObject, ownValue, sameJson } from '@playbus/contracts';
+import { differingKeys } from '../entities/event-data';
 import type { Versioned } from '../records/record';
 
 /** An entity or a role. A relation has neither, and never changes. */

@@ -1,4 +1,5 @@
 import {
+  type ChildEnd,
   type Consumer,
   type JsonObject,
   type NewEvent,
@@ -7,7 +8,7 @@ import {
   type RunLeft,
   type RunSignal,
 } from '@playbus/contracts';
-import type { ChildEnd, RunProgress } from '@playbus/flow';
+import type { RunProgress } from '@playbus/flow';
 import { questionsChanged } from '../questions/question-events';
 import {
   hasLooseEnds,

@@ -9,13 +9,12 @@ import {
 } from '@playbus/contracts';
 import { Batcher } from '@playbus/event-store';
 import { loadRunnable, type Runnable } from '@playbus/flow';
-import { Settings } from '@playbus/service';
-import { LRUCache } from 'lru-cache';
+import { LoadCache, Settings } from '@playbus/service';
 
 /** Compiles each version of a definition once. */
 @Injectable()
 export class Runnables {
-  private readonly compiled = new LRUCache<string, Promise<Runnable | Refusal>>({ max: 2000 });
+  private readonly compiled = new LoadCache<Runnable | Refusal>({ max: 2000 });
   /** Thousands of schedules can fall due at once, each with a definition of its own. */
   private readonly documents = Batcher.mapping<VersionRef, JsonObject | null>(
     (versions) => this.bus.expect(readVersions, { versions }),
@@ -32,16 +31,10 @@ export class Runnables {
     workspaceId: string,
     { kind, id, version }: Pick<Target, 'kind' | 'id' | 'version'>,
   ): Promise<Runnable | Refusal> {
-    const name = `${id} ${version}`;
-    let runnable = this.compiled.get(name);
-    if (!runnable) {
-      runnable = this.documents.add({ workspaceId, id, version }).then((document) => {
-        if (!document) throw new Error(`The ${kind} ${id} has no version ${version}.`);
-        return loadRunnable(kind, document, this.settings.limits);
-      });
-      runnable.catch(() => this.compiled.delete(name));
-      this.compiled.set(name, runnable);
-    }
-    return runnable;
+    return this.compiled.get(`${id} ${version}`, async () => {
+      const document = await this.documents.add({ workspaceId, id, version });
+      if (!document) throw new Error(`The ${kind} ${id} has no version ${version}.`);
+      return loadRunnable(kind, document, this.settings.limits);
+    });
   }
 }

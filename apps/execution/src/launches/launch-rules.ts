@@ -1,4 +1,5 @@
 import {
+  HOUR_MS,
   type Launchable,
   type LaunchStop,
   Refusal,
@@ -54,7 +55,7 @@ export function verbsAreOff(verbs: string[]): LaunchStop | undefined {
   return { status: 'blocked', message, verbs };
 }
 
-const COOL_OFF_MS = 3_600_000;
+const COOL_OFF_MS = HOUR_MS;
 
 /** `last` is the playbook's latest run on the record. An edit since may have mended what failed. */
 export function checkRecentFailure(

@@ -1,6 +1,6 @@
 import { invalidField, type Problem, type SourceFile } from '@playbus/contracts';
-import { IsArray, IsBoolean, IsString } from 'class-validator';
-import { Field, TextField, WorkspaceDto } from '../edge/dto';
+import { IsArray, IsString } from 'class-validator';
+import { BooleanField, Field, TextField, WorkspaceDto } from '../edge/dto';
 import { Refused } from '../edge/errors';
 import { readDto, refuseProblems } from '../edge/validation';
 
@@ -29,7 +29,7 @@ export class FilesDto extends WorkspaceDto {
 }
 
 export class ApplyDto extends FilesDto {
-  @Field({ type: Boolean }, IsBoolean(), {
+  @BooleanField({
     optional: true,
     description: 'Writes nothing, and lists the `changes` of each update.',
   })

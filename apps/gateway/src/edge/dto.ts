@@ -1,7 +1,15 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
 import type { Page } from '@playbus/contracts';
-import { IsIn, IsObject, IsOptional, isISO8601, isUUID, ValidateBy } from 'class-validator';
+import {
+  IsBoolean,
+  IsIn,
+  IsObject,
+  IsOptional,
+  isISO8601,
+  isUUID,
+  ValidateBy,
+} from 'class-validator';
 
 interface FieldOptions {
   optional?: boolean;
@@ -43,6 +51,17 @@ export function UuidField(options?: FieldOptions): PropertyDecorator {
 
 export function ChoiceField(choices: readonly string[], options?: FieldOptions): PropertyDecorator {
   return Field({ type: String, enum: choices }, IsIn(choices), options);
+}
+
+export function BooleanField(options?: FieldOptions): PropertyDecorator {
+  return Field({ type: Boolean }, IsBoolean(), options);
+}
+
+/** `items` says what the list holds, such as "ids". */
+export function TextListField(items: string, options?: FieldOptions): PropertyDecorator {
+  const fits = (value: unknown): boolean =>
+    Array.isArray(value) && value.every((item) => typeof item === 'string');
+  return Field({ type: [String] }, MustBe(`a list of ${items}`, fits), options);
 }
 
 export function ObjectField(options?: FieldOptions): PropertyDecorator {

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
 import { ACCESS_CHANGED, authenticate, type Principal, Refusal } from '@playbus/contracts';
-import { LRUCache } from 'lru-cache';
+import { LoadCache } from '@playbus/service';
 
 /** Governance announces each change of rights. Should that be missed, this is how long it takes. */
 const TRUST_MS = 5000;
@@ -10,9 +10,10 @@ const TRUST_MS = 5000;
 /** Finds out whose a key is. Only its hash leaves the gateway. */
 @Injectable()
 export class Principals {
-  private readonly known = new LRUCache<string, Promise<Principal | Refusal>>({
+  private readonly known = new LoadCache<Principal | Refusal>({
     max: 10_000,
     ttl: TRUST_MS,
+    keeps: (found): boolean => !(found instanceof Refusal),
   });
 
   constructor(private readonly bus: Bus) {
@@ -22,13 +23,6 @@ export class Principals {
   find(key: string, workspace: string | undefined): Promise<Principal | Refusal> {
     const keyHash = hash('sha256', key, 'hex');
     const name = keyHash + (workspace ?? '');
-    let answer = this.known.get(name);
-    if (!answer) {
-      answer = this.bus.ask(authenticate, { keyHash, workspace });
-      this.known.set(name, answer);
-      const forget = (): void => void this.known.delete(name);
-      answer.then((found) => found instanceof Refusal && forget(), forget);
-    }
-    return answer;
+    return this.known.get(name, () => this.bus.ask(authenticate, { keyHash, workspace }));
   }
 }

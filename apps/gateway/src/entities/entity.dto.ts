@@ -5,11 +5,10 @@ import {
   type NewEntity,
 } from '@playbus/contracts';
 import {
-  Field,
-  MustBe,
   ObjectField,
   PageQuery,
   TextField,
+  TextListField,
   TimeField,
   WorkspaceDto,
 } from '../edge/dto';
@@ -110,14 +109,7 @@ export class UpdateEntityDto extends EntityContentDto {
   @ObjectField({ optional: true, description: 'Another name for `properties`.' })
   metadata?: JsonObject;
 
-  @Field(
-    { type: [String], description: 'Names of properties to take away.' },
-    MustBe(
-      'a list of names',
-      (names) => Array.isArray(names) && names.every((name) => typeof name === 'string'),
-    ),
-    { optional: true },
-  )
+  @TextListField('names', { optional: true, description: 'Names of properties to take away.' })
   removeProperties?: string[];
 }
 

@@ -8,8 +8,8 @@ import {
   sourceSecretPurpose,
 } from '@playbus/contracts';
 import { isUuid } from '@playbus/event-store';
+import { LoadCache } from '@playbus/service';
 import { Vault } from '@playbus/vault';
-import { LRUCache } from 'lru-cache';
 import type { SigningSecret } from './verify';
 
 /** Definitions announces each change of a source. Should that be missed, this is how long it takes. */
@@ -20,9 +20,10 @@ export type OpenSource = Omit<SealedSource, 'secrets'> & { secrets: SigningSecre
 /** The sources that this gateway has lately had deliveries for, with their secrets. */
 @Injectable()
 export class KnownSources {
-  private readonly known = new LRUCache<string, Promise<OpenSource | undefined>>({
+  private readonly known = new LoadCache<OpenSource | undefined>({
     max: 10_000,
     ttl: TRUST_MS,
+    keeps: (found): boolean => found !== undefined,
   });
 
   constructor(
@@ -33,15 +34,7 @@ export class KnownSources {
   }
 
   async find(id: string): Promise<OpenSource | undefined> {
-    if (!isUuid(id)) return undefined;
-    let source = this.known.get(id);
-    if (!source) {
-      source = this.load(id);
-      this.known.set(id, source);
-      const forget = (): void => void this.known.delete(id);
-      source.then((found) => found ?? forget(), forget);
-    }
-    return source;
+    return isUuid(id) ? this.known.get(id, () => this.load(id)) : undefined;
   }
 
   private async load(id: string): Promise<OpenSource | undefined> {

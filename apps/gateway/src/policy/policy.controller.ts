@@ -12,9 +12,9 @@ import {
   type RuleTier,
   RULE_TIERS,
 } from '@playbus/contracts';
-import { IsBoolean } from 'class-validator';
 import { ADMIN } from '../access/admin';
 import {
+  BooleanField,
   ChoiceField,
   Field,
   type Listing,
@@ -43,7 +43,7 @@ class RuleDto extends WorkspaceDto {
   @TextField({ optional: true, description: 'An id or a name, in place of `playbook`.' })
   automation?: string;
 
-  @Field({ type: Boolean }, IsBoolean(), {
+  @BooleanField({
     optional: true,
     description: 'Makes it the rule for actions that an agent is behind.',
   })

@@ -1,12 +1,11 @@
 import { type JsonObject, RUN_STATUSES, type RunFilter, type RunStatus } from '@playbus/contracts';
-import { IsBoolean } from 'class-validator';
 import {
+  BooleanField,
   ChoiceField,
-  Field,
-  MustBe,
   ObjectField,
   PageQuery,
   TextField,
+  TextListField,
   TimeField,
   toInstant,
   UuidField,
@@ -30,17 +29,13 @@ export class RunPlaybookDto extends LaunchDto {
   @TextField({ optional: true, description: 'The entity that the run is about.' })
   subjectId?: string;
 
-  @Field(
-    { type: [String], description: 'What the flow reads as `context.selected_ids`.' },
-    MustBe(
-      'a list of ids',
-      (ids) => Array.isArray(ids) && ids.every((id) => typeof id === 'string'),
-    ),
-    { optional: true },
-  )
+  @TextListField('ids', {
+    optional: true,
+    description: 'What the flow reads as `context.selected_ids`.',
+  })
   selectedIds?: string[];
 
-  @Field({ type: Boolean }, IsBoolean(), {
+  @BooleanField({
     optional: true,
     description: 'Starts it although it would be skipped. Only for a person.',
   })

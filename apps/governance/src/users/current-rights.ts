@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
 import { ACCESS_CHANGED, type Origin, type Role } from '@playbus/contracts';
 import type { Rights } from '@playbus/policy';
-import { LRUCache } from 'lru-cache';
+import { LoadCache } from '@playbus/service';
 import { Users } from './users';
 
 /** How long a replica that missed the announcement of a change goes on without knowing of it. */
@@ -11,7 +11,7 @@ const TRUST_MS = 5000;
 /** Users' roles, kept in memory because every action asks for them. */
 @Injectable()
 export class CurrentRights {
-  private readonly roles = new LRUCache<string, Promise<Role | undefined>>({
+  private readonly roles = new LoadCache<Role | undefined>({
     max: 100_000,
     ttl: TRUST_MS,
   });
@@ -41,13 +41,8 @@ export class CurrentRights {
   }
 
   private roleOf(workspaceId: string, userId: string): Promise<Role | undefined> {
-    const name = workspaceId + userId;
-    let role = this.roles.get(name);
-    if (!role) {
-      role = this.users.find(workspaceId, userId).then((user) => user?.role);
-      this.roles.set(name, role);
-      role.catch(() => this.roles.delete(name));
-    }
-    return role;
+    return this.roles.get(workspaceId + userId, () =>
+      this.users.find(workspaceId, userId).then((user) => user?.role),
+    );
   }
 }

@@ -1,9 +1,11 @@
 import {
   type ActiveTrigger,
+  counted,
   type Json,
   type RunRequest,
   storableText,
   stringifyJson,
+  TIME_UNITS,
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import {
@@ -35,8 +37,6 @@ export class KeyFailure {
   constructor(readonly message: string) {}
 }
 
-const UNITS = { d: 86_400_000, h: 3_600_000, min: 60_000, s: 1000 };
-
 const compiledKeys = new LRUCache<string, Evaluator<Json>>({
   max: 10_000,
   memoMethod: (key): Evaluator<Json> => {
@@ -61,7 +61,7 @@ function rulesOf({ schedule, control = {} }: ActiveTrigger): KeyedRule[] {
 }
 
 function spellPeriod(ms: number): string {
-  const [unit, size] = Object.entries(UNITS).find(([, length]) => ms % length === 0) ?? ['ms', 1];
+  const [unit, size] = TIME_UNITS.find(([, length]) => ms % length === 0) ?? ['ms', 1];
   return `${ms / size} ${unit}`;
 }
 
@@ -70,10 +70,10 @@ function reasonFor(rule: Rule, forKey: string): string {
     return `The debounce gathers events${forKey} until none has come for ${spellPeriod(rule.periodMs)}.`;
   const { limit } = rule;
   if (rule.kind === 'throttle')
-    return `The throttle allows ${limit} ${limit === 1 ? 'start' : 'starts'} in ${spellPeriod(rule.periodMs)}${forKey}.`;
+    return `The throttle allows ${counted(limit, 'start')} in ${spellPeriod(rule.periodMs)}${forKey}.`;
   return rule.excess === 'skip'
     ? 'An earlier run of this schedule was still under way, and its overlap is skip.'
-    : `The concurrency limit is ${limit} ${limit === 1 ? 'run' : 'runs'} at a time${forKey}.`;
+    : `The concurrency limit is ${counted(limit, 'run')} at a time${forKey}.`;
 }
 
 function gateFor(

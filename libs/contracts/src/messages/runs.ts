@@ -44,6 +44,18 @@ export interface RunStep {
   durationMs: number | null;
 }
 
+/** The value of the signal that a child run's end sends to the step that awaits it. */
+export type ChildEnd = {
+  runId: string;
+  sessionId?: string;
+  status: RunStatus;
+  stepsCompleted: number;
+  lastStepOutput: Json;
+  variables: JsonObject;
+  message?: string;
+  error?: string;
+};
+
 export interface Run extends RunSummary {
   trigger: JsonObject;
   chain: Omit<Cause, 'runId'>;

@@ -1,5 +1,6 @@
+import { DAY_MS } from '@playbus/contracts';
 import type { Arithmetic } from '../syntax/tree';
-import { DAY, FIRST_INSTANT, LAST_INSTANT } from '../values/instants';
+import { FIRST_INSTANT, LAST_INSTANT } from '../values/instants';
 import { LARGEST_OPERAND, SMALLEST_OPERAND } from '../values/numbers';
 import { AS_INSTANT, AS_NUMBER, isoText, textIn } from './readings';
 import { naming } from './target';
@@ -18,11 +19,11 @@ function calculated(operator: Arithmetic): string {
 }
 
 function moved(date: string, instant: string, days: string): string {
-  const shift = `floor((${days})::float8 * ${DAY} + 0.5)::numeric`;
+  const shift = `floor((${days})::float8 * ${DAY_MS} + 0.5)::numeric`;
   const text = isoText(
-    `date '1970-01-01' + div(instant, ${DAY})::int + mod(instant, ${DAY})::int * interval '1 ms'`,
+    `date '1970-01-01' + div(instant, ${DAY_MS})::int + mod(instant, ${DAY_MS})::int * interval '1 ms'`,
   );
-  const isDay = `length(${textIn(date)}) = 10 AND mod(${shift}, ${DAY}) = 0`;
+  const isDay = `length(${textIn(date)}) = 10 AND mod(${shift}, ${DAY_MS}) = 0`;
   return naming(
     { instant: `${instant} + ${shift}`, width: `CASE WHEN ${isDay} THEN 10 ELSE 24 END` },
     `CASE WHEN instant BETWEEN ${FIRST_INSTANT} AND ${LAST_INSTANT}
@@ -43,7 +44,7 @@ export function arithmeticSql(operator: Arithmetic, left: string, right: string)
       `WHEN x IS NOT NULL AND ${isOperand('b')} THEN ${moved('l', 'x', `${operator}b`)}`,
       operator === '+'
         ? `WHEN y IS NOT NULL AND ${isOperand('a')} THEN ${moved('r', 'y', 'a')}`
-        : `ELSE to_jsonb(((x - y)::float8 / ${DAY})::numeric)`,
+        : `ELSE to_jsonb(((x - y)::float8 / ${DAY_MS})::numeric)`,
     );
   }
   return naming({ l: left, r: right }, naming(readings, `CASE ${cases.join(' ')} END`));

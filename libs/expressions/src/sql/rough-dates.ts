@@ -1,7 +1,7 @@
-import type { Json } from '@playbus/contracts';
+import { DAY_MS, type Json } from '@playbus/contracts';
 import type { Ordering, Path } from '../syntax/tree';
 import { derivationOf } from '../values/fields';
-import { DAY, FIRST_INSTANT, instantOf, LAST_INSTANT } from '../values/instants';
+import { FIRST_INSTANT, instantOf, LAST_INSTANT } from '../values/instants';
 import { numberOf } from '../values/numbers';
 import { fieldJson, member } from './field-sql';
 import { textIn } from './readings';
@@ -14,7 +14,7 @@ function dayTest(
   instant: number,
   { bind }: SqlTarget,
 ): string | undefined {
-  const bound = instant + (isLowerBound ? -DAY : 2 * DAY);
+  const bound = instant + (isLowerBound ? -DAY_MS : 2 * DAY_MS);
   if (!(bound >= FIRST_INSTANT && bound <= LAST_INSTANT)) return undefined;
   const day = bind(new Date(bound).toISOString().slice(0, 10));
   return `${textIn(json())} ${isLowerBound ? '>=' : '<'} ${day}::text`;

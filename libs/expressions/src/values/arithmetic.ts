@@ -1,6 +1,6 @@
-import type { Json } from '@playbus/contracts';
+import { DAY_MS, type Json } from '@playbus/contracts';
 import type { Arithmetic } from '../syntax/tree';
-import { addDays, DAY, instantOf } from './instants';
+import { addDays, instantOf } from './instants';
 import { calculate, isOperand, type Numeric, numberOf, tidy } from './numbers';
 
 function moved(date: Json | undefined, days: Numeric, sign: number): string | undefined {
@@ -23,5 +23,5 @@ export function operate(
   if (operator === '+') return a === undefined ? undefined : moved(right, a, 1);
   const end = instantOf(left);
   const start = instantOf(right);
-  return end === undefined || start === undefined ? undefined : tidy((end - start) / DAY);
+  return end === undefined || start === undefined ? undefined : tidy((end - start) / DAY_MS);
 }

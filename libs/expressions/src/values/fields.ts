@@ -1,6 +1,13 @@
-import { isJsonObject, type Json, type JsonObject } from '@playbus/contracts';
+import {
+  DAY_MS,
+  HOUR_MS,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  ownValue,
+} from '@playbus/contracts';
 import { EACH, type Segment } from '../syntax/tree';
-import { DAY, HOUR, instantOf } from './instants';
+import { instantOf } from './instants';
 
 type Value = Json | undefined;
 
@@ -25,15 +32,15 @@ export type Derivation = { since: string; unit: number } | { changeOf: string };
 
 /** How a field with this name is worked out, when no property has it. */
 export function derivationOf(name: string): Derivation | undefined {
-  if (name === 'age_days') return { since: 'createdAt', unit: DAY };
-  if (name === 'age_hours') return { since: 'createdAt', unit: HOUR };
+  if (name === 'age_days') return { since: 'createdAt', unit: DAY_MS };
+  if (name === 'age_hours') return { since: 'createdAt', unit: HOUR_MS };
   const [, unit, since] = /^(days|hours)_since_(?!(?:days|hours)_since_)(.+)$/s.exec(name) ?? [];
-  if (since) return { since, unit: unit === 'days' ? DAY : HOUR };
+  if (since) return { since, unit: unit === 'days' ? DAY_MS : HOUR_MS };
   return name.endsWith('_changed_at') ? { changeOf: name.slice(0, -11) } : undefined;
 }
 
 function own(value: Value, key: string): Value {
-  return isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  return isJsonObject(value) ? ownValue(value, key) : undefined;
 }
 
 function stored(record: JsonObject, name: string): Value {

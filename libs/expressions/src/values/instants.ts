@@ -1,7 +1,4 @@
-import type { Json } from '@playbus/contracts';
-
-export const HOUR = 3_600_000;
-export const DAY = 24 * HOUR;
+import { DAY_MS, type Json } from '@playbus/contracts';
 
 /** The years 1 to 9999, which is what the ISO form can spell. */
 export const FIRST_INSTANT = -62_135_596_800_000;
@@ -30,9 +27,9 @@ export function instantOf(value: Json | undefined): number | undefined {
 
 /** A date without a time stays one when it moves by whole days. */
 export function addDays(date: string, instant: number, days: number): string | undefined {
-  const shift = Math.floor(days * DAY + 0.5);
+  const shift = Math.floor(days * DAY_MS + 0.5);
   const moved = instant + shift;
   if (!(moved >= FIRST_INSTANT && moved <= LAST_INSTANT)) return undefined;
   const text = new Date(moved).toISOString();
-  return date.length === 10 && shift % DAY === 0 ? text.slice(0, 10) : text;
+  return date.length === 10 && shift % DAY_MS === 0 ? text.slice(0, 10) : text;
 }

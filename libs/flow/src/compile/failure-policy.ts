@@ -1,3 +1,4 @@
+import { DAY_MS, HOUR_MS } from '@playbus/contracts';
 import { A_DURATION, durationSchema, millisecondsOf } from '@playbus/steps';
 import { z } from 'zod';
 import type { FailurePolicy } from '../model';
@@ -6,7 +7,7 @@ import type { Findings } from './context';
 import type { Written } from './draft';
 
 const MAX_ATTEMPTS = 100;
-const MAX_TIMEOUT_MS = 3_600_000;
+const MAX_TIMEOUT_MS = HOUR_MS;
 
 export const DEFAULT_POLICY: FailurePolicy = {
   attempts: 5,
@@ -38,7 +39,7 @@ const errorHandling = z.strictObject({
   retryDelay: z
     .number()
     .min(0)
-    .max(30 * 86_400_000)
+    .max(30 * DAY_MS)
     .optional(),
 });
 

@@ -3,6 +3,7 @@ import {
   formatPath,
   type JsonObject,
   type MessageTemplate,
+  ownValue,
   type PathSegments,
 } from '@playbus/contracts';
 import {
@@ -68,7 +69,7 @@ export function needsWith(needs: Flow['needs'], templates: Templates = {}): Flow
 }
 
 function find(templates: Templates = {}, name: string): MessageTemplate | undefined {
-  return Object.hasOwn(templates, name) ? templates[name] : undefined;
+  return ownValue(templates, name);
 }
 
 /** A template's syntax is checked where it is written. */

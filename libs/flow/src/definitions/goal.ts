@@ -1,4 +1,10 @@
-import { didYouMean, type JsonObject, type Problem, stringifyJson } from '@playbus/contracts';
+import {
+  didYouMean,
+  type JsonObject,
+  ownValue,
+  type Problem,
+  stringifyJson,
+} from '@playbus/contracts';
 import { error, warning } from './problems';
 
 // Braces around anything but a name, such as a piece of JSON, are text.
@@ -36,7 +42,7 @@ export function renderGoal(
   return (
     goalTemplate?.replace(PLACEHOLDER, (_, braced: string | undefined, older: string) => {
       const name = braced ?? older;
-      const value = Object.hasOwn(variables, name) ? variables[name] : null;
+      const value = ownValue(variables, name) ?? null;
       if (value === null) return `(${name} not given)`;
       return typeof value === 'string' ? value : stringifyJson(value);
     }) ?? title

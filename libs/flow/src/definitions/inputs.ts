@@ -4,6 +4,7 @@ import {
   invalid,
   type Json,
   type JsonObject,
+  ownValue,
   type PathSegments,
   type Problem,
   Refusal,
@@ -89,7 +90,7 @@ export function checkUnattended(
 }
 
 function startingValue({ name, default: fallback }: Input, given: JsonObject): unknown {
-  return (Object.hasOwn(given, name) ? given[name] : null) ?? fallback ?? null;
+  return ownValue(given, name) ?? fallback ?? null;
 }
 
 function isBlank(value: unknown): boolean {

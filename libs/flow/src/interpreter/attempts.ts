@@ -1,5 +1,5 @@
 // What follows when a step that was waiting hears something: an outcome, a signal or the clock.
-import type { Json } from '@playbus/contracts';
+import { DAY_MS, HOUR_MS, type Json } from '@playbus/contracts';
 import { type Done, done, fail } from '@playbus/steps';
 import { takeDenial, takeProposal } from './approvals';
 import { attemptAgain, carryOut, recordFailure, situationOf } from './execute';
@@ -9,9 +9,9 @@ import { type Execution, triesOf } from './state';
 import type { Turn } from './turn';
 
 const FIRST_DELAY_MS = 1000;
-const MAX_DELAY_MS = 3_600_000;
+const MAX_DELAY_MS = HOUR_MS;
 /** A server that asks for more patience than this fails the step instead. */
-const MAX_RETRY_AFTER_MS = 7 * 86_400_000;
+const MAX_RETRY_AFTER_MS = 7 * DAY_MS;
 const MAX_RECOVERIES = 10;
 
 export function takeOutcome(turn: Turn, execution: Execution, outcome: Outcome): void {

@@ -102,18 +102,6 @@ export type RunInput =
     }
   | { type: 'cancel'; message: string };
 
-/** The value of the signal that a child run's end sends to the step that awaits it. */
-export interface ChildEnd {
-  runId: string;
-  sessionId?: string;
-  status: RunStatus;
-  stepsCompleted: number;
-  lastStepOutput: Json;
-  variables: JsonObject;
-  message?: string;
-  error?: string;
-}
-
 /** Where a run stands. Cheap to compute: the driver asks after every input. */
 export interface RunProgress {
   status: RunStatus;
@@ -127,20 +115,4 @@ export interface RunProgress {
   leftUndecided?: true;
   message?: string;
   error?: string;
-}
-
-export interface StepRecord {
-  nodeId: string;
-  kind: string;
-  /** The index in each enclosing loop, outermost first. Absent outside loops. */
-  iteration?: number[];
-  status: 'running' | 'waiting' | 'completed' | 'failed' | 'skipped' | 'cancelled';
-  input: Json;
-  output: Json;
-  error: string | null;
-  attempts: number;
-  /** The proposal that it waits, or waited, for. */
-  proposalId?: string;
-  startedAt: string;
-  durationMs: number | null;
 }

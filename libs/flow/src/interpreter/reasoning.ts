@@ -1,5 +1,11 @@
 // What a run can tell an approver about why a step wants its action.
-import { isJsonObject, type Json, type JsonObject, type Reasoning } from '@playbus/contracts';
+import {
+  counted,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type Reasoning,
+} from '@playbus/contracts';
 import { type FlowNode, leadsTo } from '../model';
 import type { Execution, Frame, Place } from './state';
 
@@ -88,5 +94,5 @@ function outcomeOf({ failure, handle, output }: Execution): string | undefined {
   if (handle !== undefined) return `Took the branch "${shortened(handle)}".`;
   const found = isJsonObject(output) && output.entities;
   if (!Array.isArray(found)) return undefined;
-  return `Found ${found.length} ${found.length === 1 ? 'record' : 'records'}.`;
+  return `Found ${counted(found.length, 'record')}.`;
 }

@@ -1,20 +1,19 @@
-import { isJsonObject, type Json } from '@playbus/contracts';
+import { isJsonObject, type Json, type RunStep } from '@playbus/contracts';
 import { maskedInput } from '@playbus/steps';
 import type { Flow } from '../model';
 import type { RunEvent, StepEvent } from './events';
 import { evolve } from './evolve';
-import type { StepRecord } from './protocol';
 import { type Execution, executionOf, type Frame, frameOf, initialState } from './state';
 
 /** Beyond this, a loop's record leaves out `results`: each has a record of its own anyway. */
 const MAX_SHOWN_RESULTS = 1000;
 
 /** Every step that was executed, in order. Outside loops, untaken ones are there as `skipped`. */
-export function stepRecords(flow: Flow, events: readonly RunEvent[]): StepRecord[] {
+export function stepRecords(flow: Flow, events: readonly RunEvent[]): RunStep[] {
   const state = initialState(flow, { trigger: {} });
-  const records = new Set<StepRecord>();
-  const open = new Map<Execution, StepRecord>();
-  const bypassed = new Map<string, StepRecord>();
+  const records = new Set<RunStep>();
+  const open = new Map<Execution, RunStep>();
+  const bypassed = new Map<string, RunStep>();
   for (const event of events) {
     evolve(flow, state, event);
     if (event.type === 'ended' && event.status !== 'failed') {
@@ -28,7 +27,7 @@ export function stepRecords(flow: Flow, events: readonly RunEvent[]): StepRecord
     const record = open.get(execution) ?? newRecord(execution);
     if (event.in === undefined) {
       // A later pass, or a Retry, has the last word on whether a step was skipped.
-      records.delete(bypassed.get(execution.key) as StepRecord);
+      records.delete(bypassed.get(execution.key) as RunStep);
       if (event.type === 'bypassed') bypassed.set(execution.key, record);
     }
     records.add(record);
@@ -44,7 +43,7 @@ function endsAtOnce({ type, input }: StepEvent): boolean {
   return input !== undefined && type !== 'looping';
 }
 
-function newRecord({ nodeId, node, frame, startedAt }: Execution): StepRecord {
+function newRecord({ nodeId, node, frame, startedAt }: Execution): RunStep {
   return {
     nodeId,
     kind: node?.behaviour.type ?? 'removed',
@@ -63,7 +62,7 @@ function iterationOf({ parent, index }: Frame): number[] {
   return parent ? [...iterationOf(parent.frame), index] : [];
 }
 
-function update(record: StepRecord, execution: Execution, event: StepEvent): void {
+function update(record: RunStep, execution: Execution, event: StepEvent): void {
   if (event.input) record.input = maskedInput(event.input);
   record.attempts = Math.max(execution.attempts, 1);
   record.error = event.type === 'failed' || event.type === 'postponed' ? event.message : null;
@@ -88,9 +87,9 @@ function shortened(output: Json): Json {
 }
 
 function close(
-  record: StepRecord,
+  record: RunStep,
   { startedAt }: Execution,
-  status: StepRecord['status'],
+  status: RunStep['status'],
   at: number,
 ): void {
   record.status = status;

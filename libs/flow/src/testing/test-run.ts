@@ -1,16 +1,16 @@
-import { type Json, type JsonObject, parseJson, Refusal, stringifyJson } from '@playbus/contracts';
+import {
+  type Json,
+  type JsonObject,
+  parseJson,
+  Refusal,
+  type RunStep,
+  stringifyJson,
+} from '@playbus/contracts';
 import { type Advance, advance } from '../interpreter/advance';
 import type { RunEvent } from '../interpreter/events';
 import { evolve } from '../interpreter/evolve';
 import { progress } from '../interpreter/progress';
-import type {
-  Effect,
-  Outcome,
-  RunInput,
-  RunProgress,
-  RunStart,
-  StepRecord,
-} from '../interpreter/protocol';
+import type { Effect, Outcome, RunInput, RunProgress, RunStart } from '../interpreter/protocol';
 import { stepRecords } from '../interpreter/records';
 import { retryRun } from '../interpreter/retry';
 import { initialState, type RunState } from '../interpreter/state';
@@ -56,7 +56,7 @@ export class TestRun {
     return progress(this.state);
   }
 
-  get records(): StepRecord[] {
+  get records(): RunStep[] {
     return stepRecords(this.flow, this.events);
   }
 

@@ -1,18 +1,18 @@
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '@playbus/contracts';
 import { instantOf } from '@playbus/expressions';
 import { z } from 'zod';
 import type { Field } from './field';
 import { typed } from './values';
 
-const DAY = 86_400_000;
-const LONGEST = 3650 * DAY;
+const LONGEST = 3650 * DAY_MS;
 
 const UNITS: [names: RegExp, milliseconds: number][] = [
   [/^(?:ms|milliseconds?)$/, 1],
   [/^(?:s|secs?|seconds?)$/, 1000],
-  [/^(?:m|mins?|minutes?)$/, 60_000],
-  [/^(?:h|hrs?|hours?)$/, 3_600_000],
-  [/^(?:d|days?)$/, DAY],
-  [/^(?:w|weeks?)$/, 7 * DAY],
+  [/^(?:m|mins?|minutes?)$/, MINUTE_MS],
+  [/^(?:h|hrs?|hours?)$/, HOUR_MS],
+  [/^(?:d|days?)$/, DAY_MS],
+  [/^(?:w|weeks?)$/, 7 * DAY_MS],
 ];
 
 const PART = /(\d{1,12}(?:\.\d{1,9})?)[ _]?([a-z]+) */gy;

@@ -1,7 +1,7 @@
 import { eachItem } from '@playbus/client';
-import type { DeadLetter } from '@playbus/contracts';
+import { counted, type DeadLetter } from '@playbus/contracts';
 import type { Command } from 'commander';
-import { clip, count, localTime } from '../../output/format';
+import { clip, localTime } from '../../output/format';
 import { print } from '../../output/print';
 import { listCommand } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
@@ -38,7 +38,7 @@ export function addDeadLetterCommands(program: Command): void {
       const queued = await chosen(invocation, ids, ({ consumer }) => consumer !== 'inlet');
       for (const id of queued) await invocation.client.deadLetters.retry(id);
       invocation.answer({ queued }, () =>
-        print(`Queued ${count(queued.length, 'dead letter')} again.`),
+        print(`Queued ${counted(queued.length, 'dead letter')} again.`),
       );
     },
   );
@@ -52,7 +52,7 @@ export function addDeadLetterCommands(program: Command): void {
       const discarded = await chosen(invocation, ids, () => true);
       for (const id of discarded) await invocation.client.deadLetters.discard(id);
       invocation.answer({ discarded }, () =>
-        print(`Discarded ${count(discarded.length, 'dead letter')}.`),
+        print(`Discarded ${counted(discarded.length, 'dead letter')}.`),
       );
     },
   );

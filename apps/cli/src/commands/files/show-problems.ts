@@ -1,5 +1,4 @@
-import type { FileProblem, SourceFile } from '@playbus/contracts';
-import { count } from '../../output/format';
+import { counted, type FileProblem, type SourceFile } from '@playbus/contracts';
 import { print } from '../../output/print';
 import { printable, styled } from '../../output/text';
 
@@ -20,7 +19,7 @@ export function showProblems(problems: FileProblem[], files: SourceFile[]): void
 
 export function countProblems(problems: FileProblem[]): string {
   const errors = problems.filter(({ severity }) => severity === 'error').length;
-  return `${count(errors, 'error')}, ${count(problems.length - errors, 'warning')}`;
+  return `${counted(errors, 'error')}, ${counted(problems.length - errors, 'warning')}`;
 }
 
 function showProblem(problem: FileProblem, lines: string[]): void {

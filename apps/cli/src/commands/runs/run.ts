@@ -1,7 +1,13 @@
 import type { PlaybusClient } from '@playbus/client';
-import { RUN_STATUSES, type RunFilter, type RunStatus, type RunSummary } from '@playbus/contracts';
+import {
+  counted,
+  RUN_STATUSES,
+  type RunFilter,
+  type RunStatus,
+  type RunSummary,
+} from '@playbus/contracts';
 import { type Command, Option } from 'commander';
-import { clip, count, localTime, status } from '../../output/format';
+import { clip, localTime, status } from '../../output/format';
 import { print, warn } from '../../output/print';
 import { styled } from '../../output/text';
 import { time } from '../arguments';
@@ -103,11 +109,11 @@ async function retry(
   const outcome = await client.runs.retryFailed(await resolveFilter(client, options));
   const { retried, refused, remaining } = outcome;
   answer(outcome, () => {
-    print(`Retrying ${count(retried.length, 'run')}.`);
+    print(`Retrying ${counted(retried.length, 'run')}.`);
     for (const run of refused) print('  ', styled('red', 'refused'), `  ${run.id}  ${run.reason}`);
     if (remaining > 0) print(`${remaining} more match. Run this again to retry them.`);
   });
   if (refused.length === 0) return;
-  warn(styled('red', 'error: '), `${count(refused.length, 'run')} could not be retried.`);
+  warn(styled('red', 'error: '), `${counted(refused.length, 'run')} could not be retried.`);
   process.exitCode = 1;
 }

@@ -1,12 +1,16 @@
-import type { FlowControl, JsonObject, PathSegments, Problem } from '@playbus/contracts';
+import {
+  DAY_MS,
+  type FlowControl,
+  type JsonObject,
+  type PathSegments,
+  type Problem,
+} from '@playbus/contracts';
 import type { TriggerOptions } from '@playbus/contracts';
 import { parseExpression, ParseProblem, references, spellPath } from '@playbus/expressions';
 import { A_DURATION, millisecondsOf } from '@playbus/steps';
 import { readRate } from '../checks/guardrails';
 import { error } from '../problems';
 import type { Unattended } from '../schema/triggers';
-
-const DAY_MS = 86_400_000;
 
 /** The starting values and the flow control, which any trigger that fires by itself may have. */
 export function compileUnattended(
