@@ -21,7 +21,7 @@ import { SecretsController } from './secrets/secrets.controller';
 import { CreateDefinitions1798880000000 } from './store/create-definitions.migration';
 import { DefinitionStore } from './store/definition-store';
 import { projectDefinitions } from './store/projection';
-import { DefinitionRow, VersionRow } from './store/tables';
+import { DefinitionRow, VersionRow } from './store/definition.table';
 import { VersionStore } from './store/version-store';
 import { CreateWebhookSources1798900500000 } from './webhook-sources/create-webhook-sources.migration';
 import { projectSources, SourceRow } from './webhook-sources/source.table';

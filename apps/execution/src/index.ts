@@ -11,7 +11,7 @@ import { RunValues } from '@playbus/vault';
 import { AnswerReader } from './answers/answer-reader';
 import { DocumentFiles } from './answers/document-files';
 import { Approvals } from './approvals/approvals';
-import { CreateRuns1798880000000 } from './create-runs.migration';
+import { CreateRuns1798880000000 } from './runs/create-runs.migration';
 import { RunDriver } from './driver/run-driver';
 import { RunLoader } from './driver/run-loader';
 import { Runnables } from './driver/runnables';

@@ -40,7 +40,7 @@ import { Inlets } from './inlet/inlets';
 import { Intake } from './inlet/intake';
 import { NatsLogins, START_OPTIONS } from './inlet/nats-logins';
 import { PublisherVerbsController } from './inlet/publisher-verbs.controller';
-import { projectPublishers, PublisherRow } from './inlet/publisher.row';
+import { projectPublishers, PublisherRow } from './inlet/publisher.table';
 import { PublishersController } from './inlet/publishers.controller';
 import { ActivityController } from './notifications/activity.controller';
 import { ChannelsController } from './notifications/channels.controller';

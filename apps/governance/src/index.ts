@@ -4,7 +4,7 @@ import {
   type StartOptions,
   startService,
 } from '@playbus/service';
-import { ActionRow, projectActions } from './actions/action.row';
+import { ActionRow, projectActions } from './actions/action.table';
 import { Actions } from './actions/actions';
 import { ActionsController } from './actions/actions.controller';
 import { AgentActionsController } from './actions/agent-actions.controller';
@@ -15,23 +15,23 @@ import { Verdicts } from './actions/verdicts';
 import { CreateGovernance1798880000000 } from './create-governance.migration';
 import { AuthenticationController } from './keys/authentication.controller';
 import { KeyHashes } from './keys/key-hashes';
-import { KeyRow, projectKeys } from './keys/key.row';
+import { KeyRow, projectKeys } from './keys/key.table';
 import { KeysController } from './keys/keys.controller';
 import { Counters } from './limits/counters';
 import { Decisions } from './proposals/decisions';
 import { DueProposals } from './proposals/due-proposals';
 import { Parties } from './proposals/parties';
 import { Precedents } from './proposals/precedents';
-import { projectProposals, ProposalRow } from './proposals/proposal.row';
+import { projectProposals, ProposalRow } from './proposals/proposal.table';
 import { ProposalsController } from './proposals/proposals.controller';
 import { CurrentRules } from './rules/current-rules';
-import { projectRules, RuleRow } from './rules/rule.row';
+import { projectRules, RuleRow } from './rules/rule.table';
 import { RulesController } from './rules/rules.controller';
 import { CurrentRights } from './users/current-rights';
-import { projectUsers, UserRow } from './users/user.row';
+import { projectUsers, UserRow } from './users/user.table';
 import { Users } from './users/users';
 import { UsersController } from './users/users.controller';
-import { projectWorkspaces, WorkspaceRow } from './workspaces/workspace.row';
+import { projectWorkspaces, WorkspaceRow } from './workspaces/workspace.table';
 import { Workspaces } from './workspaces/workspaces';
 import { WorkspacesController } from './workspaces/workspaces.controller';
 

@@ -5,12 +5,12 @@ import {
   startService,
 } from '@playbus/service';
 import { CreateLanes1798890000000 } from './control/create-lanes.migration';
-import { HeldRow, LaneCheckRow, projectHeld } from './control/held.projection';
+import { HeldRow, LaneCheckRow, projectHeld } from './control/held.table';
 import { LaneChecks } from './control/lane-checks';
 import { Lanes } from './control/lanes';
 import { DecisionsController } from './decisions/decisions.controller';
 import { RunNotices } from './control/run-notices';
-import { EventsController } from './events.controller';
+import { EventsController } from './events/events.controller';
 import { Chains } from './fires/chains';
 import { FiresController } from './fires/fires.controller';
 import { Firing } from './fires/firing';

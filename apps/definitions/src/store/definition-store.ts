@@ -13,7 +13,7 @@ import { isUuid, readPage } from '@playbus/event-store';
 import { nameKey, namesOf } from '@playbus/flow';
 import { DataSource, type SelectQueryBuilder } from 'typeorm';
 import { type Stored } from './stored';
-import { DefinitionRow } from './tables';
+import { DefinitionRow } from './definition.table';
 
 const MAX_SUGGESTED = 500;
 

@@ -1,7 +1,7 @@
 import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
 import { nameKey } from '@playbus/flow';
 import { type Revised, slugOf, STREAM_PREFIX } from './stored';
-import { DefinitionRow, VersionRow } from './tables';
+import { DefinitionRow, VersionRow } from './definition.table';
 
 export function projectDefinitions({ stream, detail }: ProjectedEvent): Change[] {
   if (!stream.startsWith(STREAM_PREFIX)) return [];

@@ -15,7 +15,7 @@ import {
 import { isUuid } from '@playbus/event-store';
 import { DataSource, LessThan } from 'typeorm';
 import type { State } from './stored';
-import { VersionRow } from './tables';
+import { VersionRow } from './definition.table';
 
 /** Reads the versions of definitions, which never change. */
 @Injectable()

@@ -3,7 +3,7 @@ import { Loop } from '@playbus/bus';
 import { Turns } from '@playbus/event-store';
 import type { StartOptions } from '@playbus/service';
 import { DataSource, IsNull } from 'typeorm';
-import { natsUser, PublisherRow } from './publisher.row';
+import { natsUser, PublisherRow } from './publisher.table';
 
 export const START_OPTIONS = Symbol('StartOptions');
 

@@ -9,7 +9,7 @@ import {
   revokePublisher,
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { natsUser, type PublisherChange, publisherEvent } from './publisher.row';
+import { natsUser, type PublisherChange, publisherEvent } from './publisher.table';
 
 @Controller()
 export class PublisherVerbsController {

@@ -21,7 +21,7 @@ import { unlessRefused } from '../edge/errors';
 import { type CalledRequest, type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
 import { NatsLogins } from './nats-logins';
-import { PublisherRow, toPublisher } from './publisher.row';
+import { PublisherRow, toPublisher } from './publisher.table';
 
 /** The least that bcrypt takes. A password is 256 random bits, so a higher cost would only slow NATS. */
 const BCRYPT_COST = 4;

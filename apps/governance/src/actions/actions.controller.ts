@@ -20,7 +20,7 @@ import {
 import { readPage } from '@playbus/event-store';
 import { DataSource } from 'typeorm';
 import { ACTION_STREAM, CHANGED, JUDGED } from './action';
-import { ActionRow } from './action.row';
+import { ActionRow } from './action.table';
 import { Actions } from './actions';
 import { toLoggedAction } from './logged-action';
 import { reported } from './outcomes';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { KeyRow } from './key.row';
+import { KeyRow } from './key.table';
 
 /**
  * The hashes of keys' secrets. They stay out of the log, so this table is no projection. A hash is

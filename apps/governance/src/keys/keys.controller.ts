@@ -17,7 +17,7 @@ import { DataSource, type SelectQueryBuilder } from 'typeorm';
 import { CurrentRights } from '../users/current-rights';
 import { Users } from '../users/users';
 import { KeyHashes } from './key-hashes';
-import { keyCreated, keyRevoked, KeyRow, toApiKey } from './key.row';
+import { keyCreated, keyRevoked, KeyRow, toApiKey } from './key.table';
 
 const SECRET_GONE = new Refusal(
   'conflict',

@@ -3,7 +3,7 @@ import { Loop } from '@playbus/bus';
 import { DataSource, LessThanOrEqual } from 'typeorm';
 import { Actions } from '../actions/actions';
 import { overdue } from './decisions';
-import { ProposalRow } from './proposal.row';
+import { ProposalRow } from './proposal.table';
 
 /** Expires proposals and releases held sends. Replicas may race: a stream takes one decision. */
 @Injectable()

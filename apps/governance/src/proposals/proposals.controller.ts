@@ -26,7 +26,7 @@ import { Actions } from '../actions/actions';
 import { type Sight, Sights } from '../actions/sight';
 import { Decisions, ending } from './decisions';
 import { type Filed, isFiled, toProposal } from './proposal';
-import { ProposalRow } from './proposal.row';
+import { ProposalRow } from './proposal.table';
 
 const NAMED = ':me = ANY(proposal.decider_ids)';
 

@@ -3,7 +3,7 @@ import { Bus } from '@playbus/bus';
 import { ACCESS_CHANGED, type NewPolicyRule } from '@playbus/contracts';
 import { LoadCache } from '@playbus/service';
 import { DataSource } from 'typeorm';
-import { RuleRow } from './rule.row';
+import { RuleRow } from './rule.table';
 
 /** Each workspace's rules, kept in memory as its users' roles are, and forgotten with them. */
 @Injectable()

@@ -22,7 +22,7 @@ import { checkRule, isOff, recommend } from '@playbus/policy';
 import { DataSource } from 'typeorm';
 import { CurrentRights } from '../users/current-rights';
 import { CurrentRules } from './current-rules';
-import { RULE_ADDED, RULE_REMOVED, RULE_REPLACED, RuleRow, toRule } from './rule.row';
+import { RULE_ADDED, RULE_REMOVED, RULE_REPLACED, RuleRow, toRule } from './rule.table';
 
 const HISTORY = `
   SELECT definition_id AS "definitionId", verb,

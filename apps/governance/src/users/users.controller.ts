@@ -18,7 +18,7 @@ import {
 import { EventLog, readPage } from '@playbus/event-store';
 import { checkRoleChange } from '@playbus/policy';
 import { CurrentRights } from './current-rights';
-import { toUser, userChanged, userCreated } from './user.row';
+import { toUser, userChanged, userCreated } from './user.table';
 import { Users } from './users';
 
 @Controller()

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { isUuid } from '@playbus/event-store';
 import { DataSource, type SelectQueryBuilder } from 'typeorm';
-import { UserRow } from './user.row';
+import { UserRow } from './user.table';
 
 @Injectable()
 export class Users {

@@ -15,9 +15,9 @@ import {
 } from '@playbus/contracts';
 import { readPage } from '@playbus/event-store';
 import { DataSource } from 'typeorm';
-import { toUser } from '../users/user.row';
+import { toUser } from '../users/user.table';
 import { Users } from '../users/users';
-import { toWorkspace, WorkspaceRow } from './workspace.row';
+import { toWorkspace, WorkspaceRow } from './workspace.table';
 import { Workspaces } from './workspaces';
 
 @Controller()

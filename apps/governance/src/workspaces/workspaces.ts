@@ -3,8 +3,8 @@ import { type Action, Refusal, type Workspace } from '@playbus/contracts';
 import { DEFAULT_WORKSPACE_ID, derivedId, EventLog, isUuid } from '@playbus/event-store';
 import { OPERATOR_HANDLE } from '@playbus/policy';
 import { DataSource } from 'typeorm';
-import { userCreated } from '../users/user.row';
-import { toWorkspace, workspaceCreated, WorkspaceRow } from './workspace.row';
+import { userCreated } from '../users/user.table';
+import { toWorkspace, workspaceCreated, WorkspaceRow } from './workspace.table';
 
 export function operatorId(workspaceId: string): string {
   return derivedId('operator', workspaceId);

@@ -1,7 +1,7 @@
 import type { ChannelMessage, JsonObject } from '@playbus/contracts';
 import { type Change, deleteRow, insertRow, type ProjectedEvent } from '@playbus/event-store';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { sizeOf } from '../sizes';
+import { sizeOf } from '../inbox/sizes';
 import { POSTED, WITHDRAWN } from './channel-message';
 
 @Entity('channel_messages')

@@ -8,7 +8,7 @@ import {
   type Refusal,
 } from '@playbus/contracts';
 import type { Decision } from '@playbus/event-store';
-import { checkSize } from '../sizes';
+import { checkSize } from '../inbox/sizes';
 
 export const POSTED = 'channel_message.created.completed';
 export const WITHDRAWN = 'channel_message.withdrawn.completed';

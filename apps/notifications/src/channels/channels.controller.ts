@@ -16,7 +16,7 @@ import {
 import { EventLog } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 import { DataSource } from 'typeorm';
-import { readSizedPage } from '../sizes';
+import { readSizedPage } from '../inbox/sizes';
 import { channelOf, decidePost, mayRead } from './channel-message';
 import { ChannelMessageRow, toChannelMessage } from './channel-message.table';
 import { readChannels } from './list-channels';

@@ -17,7 +17,7 @@ import {
 import { derivedId, EventLog } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 import { DataSource, IsNull } from 'typeorm';
-import { checkSize, readSizedPage } from '../sizes';
+import { checkSize, readSizedPage } from './sizes';
 import { decideMarkRead, decideNotify, streamOf } from './notification';
 import { NotificationRow, toNotification } from './notification.table';
 

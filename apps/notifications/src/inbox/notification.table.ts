@@ -7,7 +7,7 @@ import {
   updateRow,
 } from '@playbus/event-store';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { sizeOf } from '../sizes';
+import { sizeOf } from './sizes';
 import { CREATED, READ, WITHDRAWN } from './notification';
 
 @Entity('notifications')

@@ -1,7 +1,7 @@
 // What the senders of email, Slack and SMS have in common.
 import { isJsonObject, type JsonObject, parseJson, Refusal } from '@playbus/contracts';
 import { Agent } from 'undici';
-import { post, type Posted } from '../post';
+import { post, type Posted } from '../attempts/post';
 
 /** Execution waits 20 seconds for an attempt, and the send has to be logged within them too. */
 export const SEND_TIMEOUT_MS = 17_000;

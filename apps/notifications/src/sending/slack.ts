@@ -7,7 +7,7 @@ import {
   stringifyJson,
 } from '@playbus/contracts';
 import type { Settings } from '@playbus/service';
-import { describeAnswer } from '../post';
+import { describeAnswer } from '../attempts/post';
 import { callProvider, mayPass, notConfigured, sendFailed } from './provider';
 
 /** Slack would cut a longer text and still answer `ok`. */

@@ -1,7 +1,7 @@
 import { invalidField, Refusal } from '@playbus/contracts';
 import { normalizeRecipient } from '@playbus/policy';
 import type { Settings } from '@playbus/service';
-import { describeAnswer, succeeded } from '../post';
+import { describeAnswer, succeeded } from '../attempts/post';
 import { callProvider, mayPass, notConfigured, sendFailed } from './provider';
 
 const MAX_BODY = 1600;

@@ -2,7 +2,7 @@ import type { TriggerDecision } from '@playbus/contracts';
 import type { EventLog } from '@playbus/event-store';
 import { fireStream } from '../fires/fire';
 import type { HeldFire } from './held-fire';
-import { leftStream } from './held.projection';
+import { leftStream } from './held.table';
 
 type Explanation = Pick<TriggerDecision, 'outcome' | 'reason' | 'runId'>;
 

@@ -10,7 +10,7 @@ import {
 import { EventLog } from '@playbus/event-store';
 import { fireStream } from '../fires/fire';
 import { type HeldFire, resubmit } from './held-fire';
-import { FIRE_LEFT, leftStream } from './held.projection';
+import { FIRE_LEFT, leftStream } from './held.table';
 import { LaneChecks } from './lane-checks';
 
 /** What execution says of runs under flow control: one has ended, or is to be retried. */

@@ -9,8 +9,8 @@ import {
   undoRequest,
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { messageWithdrawn, POSTED } from './channels/channel-message';
-import { CREATED, notificationWithdrawn, READ } from './inbox/notification';
+import { messageWithdrawn, POSTED } from '../channels/channel-message';
+import { CREATED, notificationWithdrawn, READ } from '../inbox/notification';
 
 @Controller()
 export class UndoController {

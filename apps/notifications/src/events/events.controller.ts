@@ -1,8 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { ConsumesEvents } from '@playbus/bus';
 import type { LoggedEvent } from '@playbus/contracts';
-import { Notices } from './notices/notices';
-import { Deliverer } from './webhooks/deliverer';
+import { Notices } from '../notices/notices';
+import { Deliverer } from '../webhooks/deliverer';
 
 /** Gets proposals, failed runs, and all public events of a workspace that has had a subscription. */
 @Controller()

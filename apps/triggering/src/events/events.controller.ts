@@ -1,10 +1,10 @@
 import { Controller } from '@nestjs/common';
 import { ConsumesEvents } from '@playbus/bus';
 import type { LoggedEvent } from '@playbus/contracts';
-import { RunNotices } from './control/run-notices';
-import { Firing } from './fires/firing';
-import { ScheduleTimers } from './schedules/schedule-timers';
-import { Waits } from './waits/waits';
+import { RunNotices } from '../control/run-notices';
+import { Firing } from '../fires/firing';
+import { ScheduleTimers } from '../schedules/schedule-timers';
+import { Waits } from '../waits/waits';
 
 @Controller()
 export class EventsController {
