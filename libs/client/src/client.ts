@@ -8,7 +8,6 @@ import type {
   ButtonFilter,
   DeadLetter,
   Definition,
-  DefinitionStatus,
   EventView,
   Evidence,
   InboundDelivery,
@@ -20,12 +19,10 @@ import type {
   Me,
   NewKey,
   NewUser,
-  OptIns,
   Page,
   PlaybookLaunch,
   PolicyRule,
   Proposal,
-  ProposalStatus,
   Publisher,
   RetriedRuns,
   ReviewedProposal,
@@ -36,11 +33,9 @@ import type {
   RunSummary,
   Secret,
   Session,
-  SessionChange,
   SessionFilter,
   SessionSummary,
   SourceFile,
-  RuleTier,
   TriggerDecision,
   User,
   Worker,
@@ -51,58 +46,17 @@ import type {
 } from '@playbus/contracts';
 import { followEvents, type Following } from './follow-events';
 import type { Paging } from './paging';
+import type {
+  ChangedSession,
+  DefinitionRoutes,
+  EventFilter,
+  Language,
+  List,
+  NewEvent,
+  ProposalFilter,
+  RuleWish,
+} from './shapes';
 import { route, Transport } from './transport';
-
-type List<Item, Filter = unknown> = (query?: Filter & Paging) => Promise<Page<Item>>;
-
-/** What automations and playbooks have alike. A reference is an id, a slug or a name. */
-export interface DefinitionRoutes {
-  list: List<Definition, { status?: DefinitionStatus }>;
-  get(reference: string): Promise<Definition>;
-  optIn(reference: string): Promise<OptIns>;
-  optOut(reference: string): Promise<OptIns>;
-}
-
-/** The kinds of trigger and step, by type. */
-export interface Language {
-  triggerTypes: Record<string, { schema: JsonObject }>;
-  nodeTypes: Record<string, { summary: string; schema: JsonObject }>;
-}
-
-interface EventFilter {
-  /** A type or a pattern. */
-  type?: string;
-  subjectId?: string;
-  since?: string;
-  until?: string;
-}
-
-export interface NewEvent {
-  /** An event whose id the log already has is a duplicate. */
-  id?: string;
-  type: string;
-  subjectId?: string;
-  data?: object;
-}
-
-interface ProposalFilter {
-  /** Defaults to `pending`. */
-  status?: ProposalStatus | 'all';
-  runId?: string;
-  playbookId?: string;
-  mine?: boolean;
-}
-
-interface RuleWish {
-  verb: string;
-  tier: RuleTier;
-  playbook?: string;
-  automation?: string;
-  forAgents?: boolean;
-  undoWindowSeconds?: number;
-}
-
-type ChangedSession = Promise<Session & Pick<SessionChange, 'recorded' | 'skipped' | 'sentBack'>>;
 
 /** The routes of the API, typed. `request` and `page` reach any other. */
 export class PlaybusClient extends Transport {

@@ -8,7 +8,8 @@ export type {
   Problem,
   Run,
 } from '@playbus/contracts';
-export { type DefinitionRoutes, type Language, type NewEvent, PlaybusClient } from './client';
+export { PlaybusClient } from './client';
 export { PlaybusError } from './playbus-error';
 export { eachItem, type Paging } from './paging';
 export { Proposed } from './proposed';
+export type { DefinitionRoutes, Language, NewEvent } from './shapes';

@@ -3,9 +3,10 @@ import { addNode, newBlock, newNode, type Site } from './blocks';
 import { compileFields } from './compile-fields';
 import type { Findings } from './context';
 import type { Directory } from './directory';
-import { isReserved, Names } from './names';
+import { Names } from './names';
 import { applySingulars, RECORDS_AT_ONCE } from './per-record';
 import { compileAsk } from './questions';
+import { isReserved } from './roots';
 import { queryTraits } from './ties';
 
 /** Fills in what the site's node does. The steps that it can read have been compiled. */

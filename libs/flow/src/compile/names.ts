@@ -1,11 +1,13 @@
-import { didYouMean, type Json } from '@playbus/contracts';
+import type { Json } from '@playbus/contracts';
 import type { Path, Reference } from '@playbus/expressions';
 import type { Place } from '../interpreter/state';
 import type { Block } from '../model';
-import { frameIn, type Getter, outputOf, own, recordsOf, View } from './bindings';
+import { frameIn, outputOf, own, recordsOf, View } from './bindings';
 import { newBlock, type Site } from './blocks';
 import { Findings } from './context';
 import { type Directory, lineage, mayPrecede } from './directory';
+import { OUTSIDE_LOOP, unknownField, unknownName, unknownStep, unsetVariable } from './name-faults';
+import { isReserved, ROOTS } from './roots';
 import { MISPLACED_SECRET } from './secrets';
 import { misusedSecure } from './secure-variables';
 import { stepNumber } from './step-ids';
@@ -17,30 +19,6 @@ import {
   recordForm,
   type StepAccess,
 } from './step-references';
-
-/** What every run has. A `trigger` may have any field. */
-const ROOTS = new Map<string, { fields?: string[]; get: Getter }>([
-  ['trigger', { get: ({ state }): Json | undefined => state.start.trigger }],
-  [
-    'context',
-    {
-      fields: ['user_id', 'selected_ids'],
-      get: ({ state }): Json | undefined => state.start.context,
-    },
-  ],
-  [
-    'automation',
-    { fields: ['id', 'state'], get: ({ state }): Json | undefined => state.automation },
-  ],
-]);
-
-export function isReserved(name: string): boolean {
-  return (
-    ROOTS.has(name) ||
-    stepNumber(name) !== undefined ||
-    ['steps', 'loop', 'secrets', 'now', 'today'].includes(name)
-  );
-}
 
 /** Resolves the names that one step reads, and binds each for run time. */
 export class Names {
@@ -159,7 +137,8 @@ export class Names {
 
   private bindOwn(path: Path, defaulted: boolean): Fault | 'free' | undefined {
     const [name, field] = path;
-    if (name === 'steps' || stepNumber(name) !== undefined) return this.unknownStep(path);
+    if (name === 'steps' || stepNumber(name) !== undefined)
+      return unknownStep(path, this.findings.full ? [] : this.directory.ids);
     if (name === 'loop') return this.bindLoop(field);
     if (name === 'secrets') return MISPLACED_SECRET;
     // A playbook's starting values are its payload too.
@@ -190,28 +169,9 @@ export class Names {
     return unknownField('unknown_field', 'user', field, ['id', 'handle', 'email', 'timezone']);
   }
 
-  private unknownStep([root, next]: Path): Fault {
-    const name = root === 'steps' ? `${next ?? ''}` : root;
-    if (!name) return ['unknown_step', '"steps" must be followed by the id of a step.'];
-    const near = this.findings.full ? undefined : didYouMean(name, this.directory.ids);
-    return [
-      'unknown_step',
-      `No step is called "${name}".`,
-      near ?? 'Give the step an "id", and use that.',
-    ];
-  }
-
   private bindLoop(field: Path[number] | undefined): Fault | undefined {
     const body = this.site?.loop?.body;
-    if (!body && (this.site?.block || !this.site)) {
-      const hint =
-        'In a graph, hang the body on the loop\'s "body" handle, and what follows on "done".';
-      return [
-        'loop_ref_outside_loop_body',
-        'This step is not in the body of a loop, so it has no "loop".',
-        hint,
-      ];
-    }
+    if (!body && (this.site?.block || !this.site)) return OUTSIDE_LOOP;
     this.view.bind(['loop', 'item'], (place) => frameIn(place, body)?.item);
     this.view.bind(['loop', 'index'], (place) => frameIn(place, body)?.index);
     return unknownField('loop_ref_unknown_path', 'loop', field, ['item', 'index']);
@@ -247,11 +207,7 @@ export class Names {
       findings.unfilled.add(name);
       return undefined;
     }
-    return [
-      'variable_not_set',
-      `Nothing fills the variable "${name}" before this step.`,
-      'Set it earlier, or declare it under "variables".',
-    ];
+    return unsetVariable(name);
   }
 
   private bindFree(name: string, report?: (fault: Fault, mild?: true) => void): void {
@@ -272,35 +228,8 @@ export class Names {
           ...(context.variables ?? []),
           ...(context.constants?.names ?? []),
         ];
-    const hint =
-      didYouMean(
-        name,
-        known.filter((one) => typeof one === 'string'),
-      ) ?? 'Declare it as a variable or a constant. In a condition, text needs quotes.';
-    if (context.constants?.complete)
-      report(['unknown_name', `"${name}" is neither a variable nor a constant.`, hint]);
-    else
-      report(
-        [
-          'unknown_name',
-          `"${name}" is no variable, so it must be a constant of the workspace.`,
-          hint,
-        ],
-        true,
-      );
+    const complete = context.constants?.complete;
+    const candidates = known.filter((one) => typeof one === 'string');
+    report(unknownName(name, candidates, complete), complete ? undefined : true);
   }
-}
-
-function unknownField(
-  code: string,
-  root: string,
-  field: Path[number] | undefined,
-  known: string[],
-): Fault | undefined {
-  if (field === undefined || known.includes(field as string)) return undefined;
-  return [
-    code,
-    `"${root}" has no "${field ?? '[*]'}".`,
-    didYouMean(`${field}`, known) ?? `It has ${known.join(' and ')}.`,
-  ];
 }
