@@ -11,7 +11,7 @@ import {
   type Principal,
   type Role,
 } from '@playbus/contracts';
-import { startReplicas } from './governance-setup';
+import { startReplicas } from './harness/governance-replicas';
 
 const stops: (() => Promise<unknown>)[] = [];
 let bus: Bus;

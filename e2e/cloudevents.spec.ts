@@ -1,7 +1,7 @@
 import { CloudEvent, emitterFor, HTTP, httpTransport, type Message, Mode } from 'cloudevents';
 import { type Api, eventually, type Playbus, startPlaybus } from './harness';
 import { automate, endedRuns, graph, inNewWorkspace, ok } from './harness/flows';
-import { connectAs, logged, natsHeaders } from './inlet-setup';
+import { connectAs, logged, natsHeaders } from './harness/inlet';
 
 let playbus: Playbus;
 let api: Api;

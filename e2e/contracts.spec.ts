@@ -1,8 +1,17 @@
 // What an agent's key can do with definitions.
 import { stringifyJson } from '@playbus/contracts';
-import { create, newUser, newWorkspace, succeed } from './entities-setup';
 import { type Answer, type Api, eventually, type Playbus, startPlaybus } from './harness';
-import { applySteps, ended, endedRuns, graph, output, runIn } from './harness/flows';
+import { succeed } from './harness/assertions';
+import { create, newUser } from './harness/entities';
+import {
+  applySteps,
+  ended,
+  endedRuns,
+  graph,
+  inNewWorkspace,
+  output,
+  runIn,
+} from './harness/flows';
 
 let playbus: Playbus;
 let admin: Api;
@@ -14,7 +23,7 @@ beforeAll(async () => {
   playbus = await startPlaybus();
 });
 beforeEach(async () => {
-  admin = await newWorkspace(playbus);
+  admin = await inNewWorkspace(playbus.api);
   userId = (await newUser(admin, 'dev')).id;
   const scopes = ['hub-protocol.read', 'hub-protocol.write'];
   const made = await succeed(admin.post('/keys', { kind: 'agent', userId, scopes }));

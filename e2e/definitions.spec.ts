@@ -1,12 +1,7 @@
-import {
-  create,
-  eventsAbout,
-  expectRefusal,
-  newUser,
-  newWorkspace,
-  succeed,
-} from './entities-setup';
 import { type Api, eventually, type Playbus, startPlaybus } from './harness';
+import { expectRefusal, succeed } from './harness/assertions';
+import { create, eventsAbout, newUser } from './harness/entities';
+import { inNewWorkspace } from './harness/flows';
 
 let playbus: Playbus;
 let api: Api;
@@ -15,7 +10,7 @@ beforeAll(async () => {
   playbus = await startPlaybus();
 });
 beforeEach(async () => {
-  api = await newWorkspace(playbus);
+  api = await inNewWorkspace(playbus.api);
 });
 afterAll(() => playbus.stop());
 
@@ -127,7 +122,7 @@ describe('refusals', () => {
     await succeed(member.api.get(`/automations/${id}`));
     expectRefusal(await save({ name: 'Mine' }, member.api), 403, 'developer');
     expectRefusal(await member.api.post('/apply', { source: 'goalTemplate: a' }), 403, 'developer');
-    const elsewhere = await newWorkspace(playbus);
+    const elsewhere = await inNewWorkspace(playbus.api);
     expectRefusal(await elsewhere.get(`/automations/${id}`), 404, id);
     expectRefusal(await elsewhere.get(`/automations/${id}/versions/1`), 404, id);
   });

@@ -1,14 +1,9 @@
 import { stringifyJson } from '@playbus/contracts';
 import fc from 'fast-check';
-import {
-  create,
-  expectRefusal,
-  newWorkspace,
-  nextMoment,
-  runSteps,
-  succeed,
-} from './entities-setup';
 import { type Api, type Playbus, startPlaybus } from './harness';
+import { expectRefusal, succeed } from './harness/assertions';
+import { create, nextMoment, runSteps } from './harness/entities';
+import { inNewWorkspace } from './harness/flows';
 
 let playbus: Playbus;
 let api: Api;
@@ -35,7 +30,7 @@ beforeAll(async () => {
   });
 });
 beforeEach(async () => {
-  api = await newWorkspace(playbus);
+  api = await inNewWorkspace(playbus.api);
   for (const entity of FLEET) {
     await create(api, entity);
     await nextMoment();

@@ -1,12 +1,7 @@
-import {
-  create,
-  eventsAbout,
-  expectRefusal,
-  newWorkspace,
-  nextMoment,
-  succeed,
-} from './entities-setup';
 import { type Api, type Playbus, startPlaybus } from './harness';
+import { expectRefusal, succeed } from './harness/assertions';
+import { create, eventsAbout, nextMoment } from './harness/entities';
+import { inNewWorkspace } from './harness/flows';
 
 let playbus: Playbus;
 let api: Api;
@@ -15,7 +10,7 @@ beforeAll(async () => {
   playbus = await startPlaybus();
 });
 beforeEach(async () => {
-  api = await newWorkspace(playbus);
+  api = await inNewWorkspace(playbus.api);
   for (const id of ['ines', 'heron', 'yard']) await create(api, { id, title: id });
 });
 afterAll(() => playbus.stop());
@@ -162,7 +157,7 @@ it('refuses bad input by name, and writes nothing', async () => {
 it("answers 404 for another workspace's ids", async () => {
   const relation = await succeed(relate('ines', 'owns', 'heron'));
   const role = await succeed(attach('ines', 'member'));
-  api = await newWorkspace(playbus);
+  api = await inNewWorkspace(playbus.api);
   const answers = await Promise.all([
     relate('ines', 'owns', 'heron'),
     attach('ines', 'member'),

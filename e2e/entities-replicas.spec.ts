@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import * as entities from '@playbus/entities';
 import { readSettings, type RunningService } from '@playbus/service';
-import { create, newWorkspace, succeed } from './entities-setup';
 import { type Api, type Playbus, startPlaybus } from './harness';
+import { succeed } from './harness/assertions';
+import { create } from './harness/entities';
+import { inNewWorkspace } from './harness/flows';
 
 let playbus: Playbus;
 let replica: RunningService;
@@ -20,7 +22,7 @@ beforeAll(async () => {
   replica = await entities.start(settings, {});
 });
 beforeEach(async () => {
-  api = await newWorkspace(playbus);
+  api = await inNewWorkspace(playbus.api);
 });
 afterAll(async () => {
   await replica.stop();

@@ -1,5 +1,7 @@
 import { type Api, eventually, type Playbus, startPlaybus } from './harness';
-import { create, eventsAbout, expectRefusal, newWorkspace, nextMoment } from './entities-setup';
+import { expectRefusal } from './harness/assertions';
+import { create, eventsAbout, nextMoment } from './harness/entities';
+import { inNewWorkspace } from './harness/flows';
 
 let playbus: Playbus;
 let api: Api;
@@ -8,7 +10,7 @@ beforeAll(async () => {
   playbus = await startPlaybus();
 });
 beforeEach(async () => {
-  api = await newWorkspace(playbus);
+  api = await inNewWorkspace(playbus.api);
 });
 afterAll(() => playbus.stop());
 
@@ -132,7 +134,7 @@ describe('an entity', () => {
 
   it("is not another workspace's to see or touch", async () => {
     await create(api, { id: 'ours', title: 'Ours' });
-    const other = await newWorkspace(playbus);
+    const other = await inNewWorkspace(playbus.api);
     for (const answer of [
       other.get('/entities/ours'),
       other.get('/entities/ours/history'),

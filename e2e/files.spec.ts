@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { newWorkspace, succeed } from './entities-setup';
 import { type Api, eventually, type Playbus, scratchFolder, startPlaybus } from './harness';
+import { succeed } from './harness/assertions';
+import { inNewWorkspace } from './harness/flows';
 
 let playbus: Playbus;
 let api: Api;
@@ -11,7 +12,7 @@ beforeAll(async () => {
   playbus = await startPlaybus();
 });
 beforeEach(async () => {
-  api = await newWorkspace(playbus);
+  api = await inNewWorkspace(playbus.api);
   folder = scratchFolder();
 });
 afterAll(() => playbus.stop());
@@ -95,7 +96,9 @@ it('exports files that apply back with no change, and that rebuild the workspace
   expect((await applied('out')).map((line: string) => line.split(' ')[0])).toEqual(
     Array(5).fill('unchanged'),
   );
-  expect(await applied('out', await newWorkspace(playbus))).toContain('created playbook 1 paused');
+  expect(await applied('out', await inNewWorkspace(playbus.api))).toContain(
+    'created playbook 1 paused',
+  );
 });
 
 it('shows a diff under --dry-run, and writes nothing', async () => {

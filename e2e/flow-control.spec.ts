@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Api, eventually, type MockServer, startMockServer } from './harness';
+import { type Cluster, startWithReplicas } from './harness/cluster';
 import { automate, ended, endedRuns, graph, inNewWorkspace, ok, runIn } from './harness/flows';
-import { type Cluster, startWithReplicas } from './replicas-setup';
 
 let cluster: Cluster;
 let mock: MockServer;

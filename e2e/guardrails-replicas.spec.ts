@@ -20,8 +20,8 @@ import {
   withdrawProposals,
 } from '@playbus/contracts';
 import { bind, parseFilter } from '@playbus/expressions';
-import { startReplicas } from './governance-setup';
 import { eventually } from './harness';
+import { startReplicas } from './harness/governance-replicas';
 
 const stops: (() => Promise<unknown>)[] = [];
 let bus: Bus;

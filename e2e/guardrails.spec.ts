@@ -1,9 +1,9 @@
 // Playbooks that draft, send and ask, with a real mail server.
 import { randomUUID } from 'node:crypto';
 import { type Api, eventually, type Playbus, startPlaybus } from './harness';
-import { ended, inNewWorkspace, ok, runIn } from './harness/flows';
+import { ended, inNewWorkspace, launch, ok, runIn } from './harness/flows';
 import { type MailServer, startMailServer } from './harness/smtp-server';
-import { addMember, addNote, applyPlaybook, launch, listed, refusalOf } from './proposals-setup';
+import { addMember, addNote, applyPlaybook, listed, refusalOf } from './proposals-setup';
 
 let playbus: Playbus;
 let mail: MailServer;

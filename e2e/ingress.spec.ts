@@ -17,7 +17,7 @@ import {
   signSlack,
   signStandard,
   signStripe,
-} from './ingress-senders';
+} from './harness/senders';
 import { dumpDatabase } from './secrets-setup';
 
 let servers: TestServers;

@@ -14,7 +14,7 @@ import {
 } from './harness';
 import { builtBin } from './harness/command';
 import { automate, endedRuns, graph, inNewWorkspace, ok } from './harness/flows';
-import { connectAs, logged, natsHeaders } from './inlet-setup';
+import { connectAs, logged, natsHeaders } from './harness/inlet';
 
 let playbus: Playbus;
 const connections: NatsConnection[] = [];

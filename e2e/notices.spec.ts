@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { notifyUser, postChannelMessage } from '@playbus/contracts';
-import { create, newUser, runSteps, succeed } from './entities-setup';
 import { type Api, eventually, type MockServer, startMockServer } from './harness';
+import { succeed } from './harness/assertions';
+import { create, newUser, runSteps } from './harness/entities';
+import { type Neighbour, startBesidePlaybus, type Workspace } from './harness/neighbour';
 import { type MailServer, startMailServer } from './harness/smtp-server';
-import { type Neighbour, startBesidePlaybus, type Workspace } from './notifications-setup';
 
 let mail: MailServer;
 let slack: MockServer;

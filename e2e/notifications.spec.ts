@@ -1,5 +1,7 @@
-import { expectRefusal, newUser, newWorkspace, runSteps, succeed } from './entities-setup';
 import { type Api, eventually, type Playbus, startPlaybus } from './harness';
+import { expectRefusal, succeed } from './harness/assertions';
+import { newUser, runSteps } from './harness/entities';
+import { inNewWorkspace } from './harness/flows';
 
 let playbus: Playbus;
 let admin: Api;
@@ -10,7 +12,7 @@ beforeAll(async () => {
   playbus = await startPlaybus({ env: { PLAYBUS_MAX_OUTPUT_BYTES: '50000' } });
 });
 beforeEach(async () => {
-  admin = await newWorkspace(playbus);
+  admin = await inNewWorkspace(playbus.api);
   ines = await newUser(admin, 'ines');
   otto = await newUser(admin, 'otto');
 });
@@ -74,7 +76,7 @@ describe('a channel', () => {
     expect(
       (await ines.api.get('/events?type=channel_message.created.completed')).body.events,
     ).toMatchObject([{ data: { channelId: 'quay', content: 'Crane is free' } }]);
-    const other = await newWorkspace(playbus);
+    const other = await inNewWorkspace(playbus.api);
     expect((await other.get('/channels/quay/messages')).body.total).toBe(0);
   });
 

@@ -1,7 +1,7 @@
 import { stringifyJson } from '@playbus/contracts';
-import { newWorkspace, succeed } from './entities-setup';
 import { type Api, eventually, type Playbus, startPlaybus } from './harness';
-import { applySteps, ended, launch, runIn } from './harness/flows';
+import { succeed } from './harness/assertions';
+import { applySteps, ended, inNewWorkspace, launch, runIn } from './harness/flows';
 
 let playbus: Playbus;
 let admin: Api;
@@ -27,7 +27,7 @@ beforeAll(async () => {
   playbus = await startPlaybus();
 });
 beforeEach(async () => {
-  admin = await newWorkspace(playbus);
+  admin = await inNewWorkspace(playbus.api);
   [ana, ben] = [await member('ana'), await member('ben')];
 });
 afterAll(() => playbus.stop());

@@ -36,11 +36,6 @@ export async function applyPlaybook(api: Api, playbook: object): Promise<string>
   return results[0].id;
 }
 
-/** Gives the run's id. */
-export async function launch(api: Api, playbookId: string, params?: object): Promise<string> {
-  return (await ok(api.post(`/playbooks/${playbookId}/run`, { params }))).run.id;
-}
-
 export async function listed(api: Api, plural: string, query = ''): Promise<Answer['body'][]> {
   return (await ok(api.get(`/${plural}?limit=500&${query}`)))[plural];
 }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { launch } from '@playbus/local-servers';
 import { CHECKOUT, eventually, runCommand, scratchFolder, startPlaybus } from './harness';
 import { builtBin } from './harness/command';
-import { logged } from './inlet-setup';
+import { logged } from './harness/inlet';
 
 const above = scratchFolder();
 const project = join(above, 'depot');

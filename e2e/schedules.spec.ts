@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Api, eventually } from './harness';
+import { type Cluster, startWithReplicas } from './harness/cluster';
 import { applySteps, inNewWorkspace, ok, runIn } from './harness/flows';
-import { type Cluster, startWithReplicas } from './replicas-setup';
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;

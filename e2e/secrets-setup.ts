@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import type { Api } from './harness';
-import { automate, ended, graph, ok } from './harness/flows';
+import { ended, graph, trigger } from './harness/flows';
 
 type Data = Record<string, unknown>;
 
@@ -37,13 +37,12 @@ export function dumpFolder(folder: string): string {
 }
 
 /** Starts a chain of steps, and gives the run's id. */
-export async function startSteps(
+export function startSteps(
   api: Api,
   nodes: Parameters<typeof graph>[0],
   payload?: Data,
 ): Promise<string> {
-  const { id } = await automate(api, graph(nodes));
-  return (await ok(api.post(`/automations/${id}/trigger`, { payload }))).runId;
+  return trigger(api, graph(nodes), payload);
 }
 
 /** The ended run of one `fetch`, whose id is `call`. */

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { Refusal, sendEmail, sendSlack, sendSms } from '@playbus/contracts';
-import { newUser, succeed } from './entities-setup';
 import { type MockServer, startMockServer } from './harness';
+import { succeed } from './harness/assertions';
+import { newUser } from './harness/entities';
+import { type Neighbour, startBesidePlaybus, type Workspace } from './harness/neighbour';
 import { type MailServer, startMailServer } from './harness/smtp-server';
-import { type Neighbour, startBesidePlaybus, type Workspace } from './notifications-setup';
 
 const letter = { to: ['ada@orchard.test'], subject: 'Pears', body: 'They are ripe.' };
 const post = { channel: '#harvest', text: 'Crates are in' };

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { stringifyJson } from '@playbus/contracts';
 import Stripe from 'stripe';
 import { type Answer, type Api, eventually } from './harness';
+import { type Cluster, startWithReplicas } from './harness/cluster';
 import { applySteps, ended, ok } from './harness/flows';
 import { addMember } from './proposals-setup';
-import { type Cluster, startWithReplicas } from './replicas-setup';
 
 type Body = Answer['body'];
 

@@ -16,8 +16,9 @@ import {
   updateEntity,
   updateFacet,
 } from '@playbus/contracts';
-import { create, eventsAbout, nextMoment, runSteps, succeed } from './entities-setup';
-import { type Neighbour, startBesidePlaybus, type Workspace } from './notifications-setup';
+import { succeed } from './harness/assertions';
+import { create, eventsAbout, nextMoment, runSteps } from './harness/entities';
+import { type Neighbour, startBesidePlaybus, type Workspace } from './harness/neighbour';
 
 let beside: Neighbour;
 let space: Workspace;

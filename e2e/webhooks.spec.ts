@@ -1,8 +1,9 @@
 import { createHmac } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
-import { create, expectRefusal, newUser, succeed } from './entities-setup';
 import { type Api, eventually, type MockServer, startMockServer } from './harness';
-import { type Neighbour, startBesidePlaybus } from './notifications-setup';
+import { expectRefusal, succeed } from './harness/assertions';
+import { create, newUser } from './harness/entities';
+import { type Neighbour, startBesidePlaybus } from './harness/neighbour';
 
 let beside: Neighbour;
 let api: Api;

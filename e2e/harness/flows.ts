@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { stringifyJson } from '@playbus/contracts';
 import type { Api } from './api';
+import { succeed } from './assertions';
 import { eventually } from './eventually';
 
 type Data = Record<string, unknown>;
@@ -104,6 +105,6 @@ export function stepOf(run: Body, nodeId: string): Body {
 
 /** The API in a new, empty workspace. */
 export async function inNewWorkspace(api: Api): Promise<Api> {
-  const { id } = await ok(api.post('/workspaces', { name: `w-${randomUUID()}` }));
+  const { id } = await succeed(api.post('/workspaces', { name: `w-${randomUUID()}` }));
   return api.withHeaders({ 'x-workspace-id': id });
 }

@@ -4,7 +4,8 @@ import { authenticate, type Principal } from '@playbus/contracts';
 import { connectDatabase, Payloads } from '@playbus/event-store';
 import { start } from '@playbus/governance';
 import { readSettings } from '@playbus/service';
-import { eventually, startServers } from './harness';
+import { eventually } from './eventually';
+import { startServers } from './servers';
 
 const ADMIN_KEY = 'k'.repeat(32);
 

@@ -3,8 +3,10 @@ import { Bus, connectNats, publisher, Wire } from '@playbus/bus';
 import type { Action, Origin, Verb } from '@playbus/contracts';
 import { connectDatabase, EventLog, KeyedConnection, Payloads } from '@playbus/event-store';
 import type { DataSource } from 'typeorm';
-import { succeed } from './entities-setup';
-import { type Answer, type Api, type Playbus, startPlaybus, startServers } from './harness';
+import type { Answer, Api } from './api';
+import { succeed } from './assertions';
+import { type Playbus, startPlaybus } from './playbus';
+import { startServers } from './servers';
 
 export interface Workspace {
   api: Api;

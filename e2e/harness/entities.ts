@@ -1,14 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Answer, type Api, eventually, type Playbus } from './harness';
+import type { Answer, Api } from './api';
+import { succeed } from './assertions';
+import { eventually } from './eventually';
 
 type Body = Answer['body'];
-
-export async function succeed(request: Promise<Answer>): Promise<Body> {
-  const { status, body } = await request;
-  expect({ status, body }).toMatchObject({ status: 200 });
-  return body;
-}
 
 /** Adds a user to the workspace that `admin` acts in, and gives the API with a key of theirs. */
 export async function newUser(admin: Api, handle: string): Promise<{ id: string; api: Api }> {
@@ -18,11 +14,6 @@ export async function newUser(admin: Api, handle: string): Promise<{ id: string;
   const scopes = ['hub-protocol.read', 'hub-protocol.write'];
   const { key } = await succeed(admin.post('/keys', { kind: 'person', userId: id, scopes }));
   return { id, api: admin.withKey(key) };
-}
-
-export async function newWorkspace({ api }: Playbus): Promise<Api> {
-  const { id } = await succeed(api.post('/workspaces', { name: `harbour-${randomUUID()}` }));
-  return api.withHeaders({ 'x-workspace-id': id });
 }
 
 export function create(api: Api, fields: object = {}): Promise<Body> {
@@ -52,13 +43,6 @@ export async function runSteps(api: Api, steps: { type: string; data: object }[]
 /** Oldest first. */
 export async function eventsAbout(api: Api, subjectId: string): Promise<Body[]> {
   return (await succeed(api.get(`/events?subjectId=${subjectId}`))).events.reverse();
-}
-
-export function expectRefusal({ status, body }: Answer, expected: number, naming: string): void {
-  expect({ status, error: body.error }).toEqual({
-    status: expected,
-    error: expect.stringContaining(naming),
-  });
 }
 
 /** A moment later than everything so far, and earlier than everything to come. */

@@ -1,7 +1,8 @@
 import type { EventView, IssuedPublisher } from '@playbus/contracts';
 import { connect, headers, type MsgHdrs, type NatsConnection } from 'nats';
-import { type Api, eventually } from './harness';
-import { ok } from './harness/flows';
+import type { Api } from './api';
+import { eventually } from './eventually';
+import { ok } from './flows';
 
 /** A plain client, with nothing but what the answer gave. */
 export function connectAs({ url, user, password }: IssuedPublisher): Promise<NatsConnection> {

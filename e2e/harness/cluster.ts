@@ -2,8 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { launch, type Launched } from '@playbus/local-servers';
 import pg from 'pg';
-import { eventually, type Playbus, startPlaybus, startServers } from './harness';
-import { builtBin, isolatedEnvironment } from './harness/command';
+import { builtBin, isolatedEnvironment } from './command';
+import { eventually } from './eventually';
+import { type Playbus, startPlaybus } from './playbus';
+import { startServers } from './servers';
 
 export interface Cluster {
   playbus: Playbus;
