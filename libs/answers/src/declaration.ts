@@ -35,6 +35,8 @@ export interface Moment {
   now: number;
   /** An IANA zone. */
   timezone: string;
+  /** The text of the question that is answered. */
+  question?: string;
 }
 
 /** `partial`: the fields of a document that are known so far. Hand it back with the next answer. */

@@ -2,7 +2,7 @@
 // "not tomorrow" and "more than 5" are never taken for "tomorrow" and "5".
 const OPENING = new RegExp(
   "^(?:(?:please|um+|well|hi|i think|i need|i want|i'd like|i would like|i'll take|i choose|" +
-    "it's|its|it is|it was|that's|that is|make it|let's say|let's do|let's go with|go with|" +
+    "the (?:amount|number|date|answer) is|it's|its|it is|it was|that's|that is|make it|let's say|let's do|let's go with|go with|" +
     'how about|just|exactly),? )+',
 );
 const CLOSING = /(?:,? (?:please|thanks|thank you|works|is fine))+$/;

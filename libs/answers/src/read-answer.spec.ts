@@ -21,6 +21,9 @@ const TABLE: [Declaration, Row[]][] = [
     ['kim@example', /not a valid/], ['kim@@example.com', /not a valid/], ['kim..lee@example.com', /not a valid/],
     ['kim,lee@example.com', /not a valid/], ['kim@example,com', /not a valid/],
     ['kim at example dot com', /Give an email/], ['not kim@example.com', /address to use/], [' ', /empty/],
+    ['don’t use kim@example.com', /address to use/], ['Do not send it to kim@example.com', /address to use/],
+    ["kim@example.com isn't mine", /address to use/], ['no longer kim@example.com', /address to use/],
+    ['`kim@example.com`', 'kim@example.com'], ['https://example.org/kim@example.com', /not a valid/],
   ]],
   [{ type: 'number' }, [
     ['12', 12], ['0', 0], ['-3.5', -3.5], ['−4', -4], ['.5', 0.5], ['007', 7], ['1,250.50', 1250.5], ['1,250', 1250],
@@ -34,10 +37,15 @@ const TABLE: [Declaration, Row[]][] = [
     ['2 dozen', /one number/], ['50 cents', /one number/], ['more than 5', /one number/], ['10²', /one number/],
     ['two 500', /one number/], ['two hundred five', /one number/], ['lots', /one number/], ['Infinity', /one number/],
     ['0.12345678901234567891', /too many digits/],
+    ['a hundred', 100], ['the amount is 12', 12], ['4 people', 4], ['1 box', 1], ['6 months', 6], ['2 kg', 2],
+    ['5 bil', /one number/], ['10 lac', /one number/], ['12 cr', /one number/], ['5 thou', /one number/],
+    ['3 March', /one number/], ['20 tops', /one number/], ['12 maybe', /one number/],
   ]],
+  [{ type: 'number', secure: true }, [['0042', '0042'], ['1,250', 1250]]],
   [{ type: 'boolean' }, [
     ['yes', true], ['Y', true], ['Yep!', true], ['OK, go ahead.', true], ['yes please', true], ['yes of course', true],
     ['That’s right', true], ['TRUE', true], ['1', true], ['👍', true],
+    ['Yes I do', true], ['that’s fine', true], ['👍🏽', true], ['No, never mind', false], ['no, I do', /yes or no/],
     ['no', false], ['Nope.', false], ['No, thanks', false], ['absolutely not', false], ['don’t', false], ['0', false],
     ['maybe', /yes or no/], ['not sure', /yes or no/], ['yes and no', /yes or no/], ['yeah, no', /yes or no/],
     ['no problem', /yes or no/], ['yes, but later', /yes or no/], ['yes?', /yes or no/], ['thanks', /yes or no/],
@@ -55,7 +63,7 @@ const TABLE: [Declaration, Row[]][] = [
     ['Monday 14 March', /is a Sunday/], ['2027-02-30', /no such day/], ['31 April', /one day/], ['13/13/2027', /one day/],
     ['29 February 2027', /one day/], ['March', /one day/], ['next week', /one day/], ['in a few days', /one day/],
     ['not tomorrow', /one day/], ['today or tomorrow', /one day/], ['14-16 March', /one day/], ['soon', /one day/],
-    ['3pm', /one day/], ['this weekend', /one day/],
+    ['3pm', /one day/], ['this weekend', /one day/], ['in half a day', /one day/],
   ]],
   [{ type: 'datetime' }, [
     ['tomorrow at 3pm', '2027-01-06T15:00:00-05:00'], ['tomorrow at 3 p.m.', '2027-01-06T15:00:00-05:00'],
@@ -68,6 +76,8 @@ const TABLE: [Declaration, Row[]][] = [
     ['tomorrow', /its time/], ['tomorrow morning', /its time/], ['3pm', /its time/], ['in 3 days', /its time/],
     ['tomorrow at 7', /am or pm/], ['tomorrow 7:30', /am or pm/], ['Friday at midnight', /its time/],
     ['03/04 10am', /either way/], ['tomorrow 3pm CST', /offset/], ['tomorrow 25:00', /its time/],
+    ['tonight at 11', '2027-01-05T23:00:00-05:00'], ['tomorrow at 7 in the evening', '2027-01-06T19:00:00-05:00'],
+    ['tonight at 1', /two days/], ['tonight at 12', /two days/], ['tonight at 1am', /two days/], ['tomorrow night at 2', /two days/],
     ['14 March 2:30am', /clocks skip/], ['7 November 2027 1:30am', /comes twice/],
   ]],
   [{ type: 'code', pattern: '^[A-Z]\\d-\\d{4}$' }, [
@@ -75,6 +85,8 @@ const TABLE: [Declaration, Row[]][] = [
     ['It is "K7-2041", yes, k7-2041!', 'K7-2041'], ['K7-2041,', 'K7-2041'],
     ['K7-20411', /pattern/], ['XK7-2041', /pattern/], ['K7-2041-9', /pattern/], ['K7 2041', /pattern/],
     ['K7-2041 or K7-2042', /more than one/], ['not K7-2041', /pattern/],
+    ["it isn't K7-2041", /pattern/], ['K7-2041 is wrong', /pattern/], ['I have not had K7-2041', 'K7-2041'],
+    ['K7-2042 instead of K7-2041', 'K7-2042'],
   ]],
   [{ type: 'code', pattern: '[A-Z]{3}( \\d{2})?' }, [
     ['use the LHR 04 one', 'LHR 04'], ['lhr', 'LHR'], ['the one for you', /pattern/],
@@ -89,6 +101,15 @@ const TABLE: [Declaration, Row[]][] = [
   [{ type: 'any' }, [[' 0042 ', ' 0042 '], ['a\0b', 'a\uFFFDb']]],
   [{ type: 'text', pattern: '[a-z]+' }, [['abc', 'abc'], ['abc def', /pattern/]]],
 ];
+
+it.each([
+  ['How many days?', 'two weeks', { problem: 'Give the number in days.' }],
+  ['Weight (kg)?', '12lbs', { problem: 'Give the number in kg.' }],
+  ['How many days?', '3 days', { value: 3 }],
+  ['How long, for the first week?', '3 hours', { value: 3 }],
+])('holds an answer to the unit of %j: %j', (question, text, expected) => {
+  expect(readAnswer({ type: 'number' }, text, { ...moment, question })).toEqual(expected);
+});
 
 describe.each(TABLE)('%j', (declaration, rows) => {
   it.each(rows)('reads %j', (text, expected) => {

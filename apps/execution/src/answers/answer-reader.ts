@@ -12,8 +12,6 @@ import { DocumentFiles } from './document-files';
 import { findFields, understandAnswer } from './understand';
 
 interface Context extends Moment {
-  /** The question's text, which helps the model with a `custom` answer. */
-  question?: string;
   /** From the last reading for this question: the fields of a document that are known so far. */
   partial?: JsonObject;
 }

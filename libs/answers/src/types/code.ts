@@ -1,4 +1,5 @@
 import { couldBe, type Declaration, type Outcome } from '../declaration';
+import { isDenied } from '../denial';
 import { fits } from '../pattern';
 
 /** A code may have spaces in it, as an IBAN has. */
@@ -36,7 +37,7 @@ function codesIn(text: string, pattern: string, secure: boolean): Found[] {
       break;
     }
   }
-  return found.filter(({ start }) => words[start - 1]?.toLowerCase() !== 'not');
+  return found.filter(({ start, end }) => !isDenied(words.slice(0, start), words.slice(end)));
 }
 
 export function readCode(text: string, { pattern, secure = false }: Declaration): Outcome {

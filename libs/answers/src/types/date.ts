@@ -11,7 +11,7 @@ const ISO_INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-](?:0\d|1[
 const IN_DIGITS = /(?<![\d:./-]|at )(\d\d?)([./-])(\d\d?)(?:\2(\d+))?(?![\d:/-]| ?[ap]\.?m)/;
 /** chrono turns each of these into one day, or one time, of its own choosing. */
 const VAGUE =
-  /\b(?:weekend|weekday|few|couple|several|within|midnight|last night)\b|^(?:this|next|last|past) (?:week|month|quarter|year)\b(?! (?:on )?\w+day)|\b(?:this|next|last) (?:month|year)\b/;
+  /\b(?:weekend|weekday|half a day|few|couple|several|within|midnight|last night)\b|^(?:this|next|last|past) (?:week|month|quarter|year)\b(?! (?:on )?\w+day)|\b(?:this|next|last) (?:month|year)\b/;
 const SHORT_YEAR = /\b\d\d?(?:st|nd|rd|th)?[ -][a-z]{3,9},?[ -]'?\d\d$|^[a-z]{3,9} \d\d?,? \d\d$/;
 const NO_TIME = { problem: 'Give one day and its time, such as tomorrow at 3pm.' };
 
@@ -39,6 +39,10 @@ function parse(text: string, now: DateTime): { result: ParsedResult; day: DateTi
     gist(text)
       .replace(/^(?:(?:on|by|for|the) )+/, '')
       .replace(/(?<=\d) ?([ap])\.m\.?/, '$1m')
+      .replace(
+        /(?<=\b(?:[1-9]|1[01])(?::\d\d)?) in the (morning|afternoon|evening)$/,
+        (_all: string, part: string): string => (part === 'morning' ? 'am' : 'pm'),
+      )
       // chrono takes "9am -05:00" for a span that ends at five.
       .replace(/(?<=\d:\d\d|[ap]m) (?=[+-]\d\d:\d\d$)/, ' utc')
       .replace(/^day after tomorrow/, 'in 2 days')
@@ -87,6 +91,10 @@ export function readDatetime(text: string, _declared: Declaration, moment: Momen
   const isClear = /\d ?[ap]\.?m?\b|noon|morning|evening|night|midday|\d\d:\d\d/.test(words);
   if (hour >= 1 && hour <= 12 && !isClear) {
     return { problem: 'That could be in the morning or the evening. Add am or pm.' };
+  }
+  // chrono makes "tonight at 1" one in the afternoon, and keeps "tonight at 1am" on today.
+  if ((/night|evening/.test(words) && hour < 17) || (/morning/.test(words) && hour >= 12)) {
+    return { problem: 'That could be on either of two days. Give the date, and am or pm.' };
   }
   if (start.isCertain('timezoneOffset')) {
     return /(?:utc|gmt|\dz|[+-]\d\d?(?::?\d\d)?)\)?$/.test(words)

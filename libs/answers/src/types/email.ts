@@ -1,11 +1,12 @@
 import { couldBe, type Outcome } from '../declaration';
+import { isDenied } from '../denial';
 
 const MAX_LENGTH = 254;
 const ADDRESS =
-  /^[\p{L}\p{N}_%+'&=#$!~/-]+(?:\.[\p{L}\p{N}_%+'&=#$!~/-]+)*@(?:[\p{L}\p{N}](?:[\p{L}\p{N}-]*[\p{L}\p{N}])?\.)+\p{L}[\p{L}\p{N}-]+$/u;
+  /^(?!\/)[\p{L}\p{N}_%+'&=#$!~/-]+(?:\.[\p{L}\p{N}_%+'&=#$!~/-]+)*@(?:[\p{L}\p{N}](?:[\p{L}\p{N}-]*[\p{L}\p{N}])?\.)+\p{L}[\p{L}\p{N}-]+$/u;
 
 function withoutWrapping(word: string): string {
-  return word.replace(/^['‘*]+|['’*.!?…]+$/g, '');
+  return word.replace(/^['‘*`]+|['’*`.!?…]+$/g, '');
 }
 
 export function readEmail(text: string): Outcome {
@@ -26,7 +27,8 @@ export function readEmail(text: string): Outcome {
   if (isCut || !isValid) {
     return { problem: 'That is not a valid email address. It should look like name@example.com.' };
   }
-  if (words[words.indexOf(address) - 1]?.toLowerCase() === 'not') {
+  const place = words.indexOf(address);
+  if (isDenied(words.slice(0, place), words.slice(place + 1))) {
     return { problem: 'Give the address to use.' };
   }
   // The name before the @ may depend on its letter case; the domain never does.

@@ -1,7 +1,8 @@
 import { parseJson } from '@playbus/contracts';
-import { couldBe, type Outcome } from '../declaration';
+import { couldBe, type Declaration, type Moment, type Outcome } from '../declaration';
 import { gist } from '../gist';
 import { numbers } from '../libraries';
+import { isUnit, otherUnitAsked } from './unit';
 
 const UNITS = (
   'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen ' +
@@ -19,12 +20,9 @@ const SIGN = '[-−+]|minus |negative ';
 const AMOUNT = new RegExp(
   `^(?:about |around )?(?<before>${SIGN})?(?:${CURRENCY} ?(?<after>${SIGN})?)?` +
     `(?<digits>\\.?\\d(?:[\\d.,' ]*\\d)?)(?: ?(?<power>${[...POWERS.keys()].join('|')})\\b)?` +
-    `(?: ?${CURRENCY}| (?<unit>[a-z]{2,})|kg|km|cm|mm|ml|lbs?)?$`,
+    `(?: ?${CURRENCY}| (?<unit>[a-z]{2,})|(?<joined>kg|km|cm|mm|ml|lbs?))?$`,
   'u',
 );
-/** Words after a number that change how much it is. */
-const NOT_A_UNIT =
-  /^(?:dozen|gross|grand|hundred|thousand|m[in]l?|mio|[a-z]+illion|bn|lakh|crore|cent|pence|percent|pct|half|halve|third|quarter|[a-z]+th|less|fewer|more|plus|minus|negative|max|min|ish|or|not|squared|pair|[ap]m)s?$/;
 
 const EXPONENT = /^-?\d{1,100}(?:\.\d{1,100})?e[+-]?\d{1,2}$/;
 const TWO_WAYS = /^[1-9]\d{0,2}\.\d{3}$/;
@@ -46,13 +44,22 @@ function inDigits(_words: string, tens?: string, unit?: string, alone?: string):
   return `${tens ? (TENS.indexOf(tens) + 2) * 10 + units : units}\u200b`;
 }
 
-export function readNumber(text: string): Outcome {
+export function readNumber(
+  text: string,
+  { secure }: Declaration,
+  { question = '' }: Moment,
+): Outcome {
+  // It is sent as text and nobody sees how it was read, so a PIN keeps its leading zeros.
+  if (secure && /^0\d+$/.test(text)) return { value: text };
   const words = gist(text)
+    .replace(/^a (?=hundred|thousand|million)/, 'one ')
     .replace(IN_WORDS, inDigits)
     .replace(/\u200b(?! ?\d)/g, '');
   if (EXPONENT.test(words)) return { value: Number(words) };
-  const { before, after, digits, power = '', unit = '' } = AMOUNT.exec(words)?.groups ?? {};
-  if (!digits || (before && after) || NOT_A_UNIT.test(unit)) return NO_NUMBER;
+  const { before, after, digits, power = '', unit, joined } = AMOUNT.exec(words)?.groups ?? {};
+  if (!digits || (before && after) || (unit && !isUnit(unit, digits))) return NO_NUMBER;
+  const asked = otherUnitAsked(unit ?? joined ?? '', question);
+  if (asked) return { problem: `Give the number in ${asked}.` };
   if (digits.length > MAX_DIGITS) return TOO_LONG;
   if (TWO_WAYS.test(digits)) {
     return {
