@@ -6,6 +6,7 @@ export { KeyedConnection } from './database/keyed-connection';
 export { readCursor, readPage, toPage } from './database/paging';
 export { type Decision, EventLog } from './event-log';
 export { DEFAULT_WORKSPACE_ID, derivedId, isUuid } from './ids';
+export { jsonBytes } from './json-bytes';
 export { DeadLetters } from './outbox/dead-letters';
 export { decodeDelivery, type Publish } from './outbox/delivery';
 export { Outbox } from './outbox/outbox';

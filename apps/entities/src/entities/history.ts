@@ -7,9 +7,8 @@ import {
   type Page,
   type PageRequest,
   type Refusal,
-  stringifyJson,
 } from '@playbus/contracts';
-import { type EventLog, toEventView } from '@playbus/event-store';
+import { type EventLog, jsonBytes, toEventView } from '@playbus/event-store';
 import { streamOf } from '../records/record';
 
 /** Events are read this many at a time, so that a page of large ones ends before it fills memory. */
@@ -44,7 +43,7 @@ export async function readHistory(
     );
     for (const event of events as LoggedEvent[]) {
       items.push({ ...toEventView(event), version: event.version });
-      bytes += Buffer.byteLength(stringifyJson(event.data));
+      bytes += jsonBytes(event.data);
     }
   }
   return { items, total, nextCursor: next > 0 ? String(next) : null };

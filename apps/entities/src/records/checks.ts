@@ -1,10 +1,5 @@
-import {
-  invalidField,
-  type Limits,
-  nestsDeeperThan,
-  Refusal,
-  stringifyJson,
-} from '@playbus/contracts';
+import { invalidField, type Limits, nestsDeeperThan, Refusal } from '@playbus/contracts';
+import { jsonBytes } from '@playbus/event-store';
 
 // Steps reach the verbs without passing the gateway, so what may be stored is decided here.
 
@@ -34,7 +29,7 @@ export function checkContent(
       );
     }
   }
-  const bytes = Buffer.byteLength(stringifyJson(content));
+  const bytes = jsonBytes(content);
   if (bytes <= eventBytes) return undefined;
   const message = `The ${noun} would hold ${bytes} bytes; the limit is ${eventBytes} (PLAYBUS_MAX_EVENT_BYTES).`;
   return new Refusal('too_large', `${noun}_too_large`, message);

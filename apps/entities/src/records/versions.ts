@@ -1,8 +1,8 @@
-import { stringifyJson } from '@playbus/contracts';
 import {
   type Change,
   deleteRow,
   insertRow,
+  jsonBytes,
   type Projection,
   type Table,
   updateRow,
@@ -34,7 +34,7 @@ export function keepVersions<State extends Versioned>(
   const toRow = (state: State): object => ({
     ...state,
     ...derive(state),
-    bytes: Buffer.byteLength(stringifyJson(state)),
+    bytes: jsonBytes(state),
   });
   return ({ stream, time, detail }): Change[] => {
     if (!stream.startsWith(prefix)) return [];

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import {
+  maySee,
   notFound,
   type Page,
   type PageRequest,
@@ -68,8 +69,7 @@ export class RunQueries {
   }: RunRef & Visibility & { readerId?: string }): Promise<Run | Refusal> {
     // The row first: the steps then are never behind the status.
     const row = isUuid(id) && (await this.rows.findOneBy({ workspaceId, id }));
-    const shown =
-      row && row.kind !== 'errand' && (!visibleTo || (row.privateTo ?? visibleTo) === visibleTo);
+    const shown = row && row.kind !== 'errand' && maySee(visibleTo, row.privateTo);
     const history = shown && (await this.loader.history({ workspaceId, id: row.id }));
     if (!row || !history) return notFound('run', id);
     const { machine, header } = await this.loader.restore({ workspaceId, id: row.id }, history);

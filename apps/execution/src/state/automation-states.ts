@@ -1,12 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import {
-  type Action,
-  asStepAction,
-  type JsonObject,
-  Refusal,
-  stringifyJson,
-} from '@playbus/contracts';
-import { EventLog } from '@playbus/event-store';
+import { type Action, asStepAction, type JsonObject, Refusal } from '@playbus/contracts';
+import { EventLog, jsonBytes } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 
 /** A personal definition has a state for each user. */
@@ -36,7 +30,7 @@ export class AutomationStates {
       decide: async () => {
         const last = await this.log.last<JsonObject>(action.workspaceId, stream);
         const detail = { ...last?.detail, ...action.args.values };
-        if (Buffer.byteLength(stringifyJson(detail)) > eventBytes) {
+        if (jsonBytes(detail) > eventBytes) {
           const message = `The state would be over the limit of ${eventBytes} bytes (PLAYBUS_MAX_EVENT_BYTES).`;
           return new Refusal('too_large', 'state_too_large', message);
         }

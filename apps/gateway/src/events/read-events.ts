@@ -5,8 +5,8 @@ import {
   type Limits,
   type Problem,
   Refusal,
-  stringifyJson,
 } from '@playbus/contracts';
+import { jsonBytes } from '@playbus/event-store';
 import { checkEventType } from '@playbus/triggers';
 import { readDto } from '../edge/validation';
 import { fromCloudEvent } from './cloud-event';
@@ -28,8 +28,7 @@ export function readEvents(
     const message = `A batch may hold ${limits.batchEvents} events (PLAYBUS_MAX_BATCH_EVENTS); this one has ${given.length}.`;
     return new Refusal('too_large', 'batch_too_large', message);
   }
-  const isTooLarge = (event: unknown): boolean =>
-    Buffer.byteLength(stringifyJson(event)) > limits.eventBytes;
+  const isTooLarge = (event: unknown): boolean => jsonBytes(event) > limits.eventBytes;
   const tooLarge = bodyBytes <= limits.eventBytes ? -1 : given.findIndex(isTooLarge);
   if (tooLarge !== -1) {
     const which = isBatch ? `Event [${tooLarge}]` : 'The event';

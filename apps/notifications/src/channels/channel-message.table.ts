@@ -1,7 +1,12 @@
 import type { ChannelMessage, JsonObject } from '@playbus/contracts';
-import { type Change, deleteRow, insertRow, type ProjectedEvent } from '@playbus/event-store';
+import {
+  type Change,
+  deleteRow,
+  insertRow,
+  jsonBytes,
+  type ProjectedEvent,
+} from '@playbus/event-store';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { sizeOf } from '../inbox/sizes';
 import { POSTED, WITHDRAWN } from './channel-message';
 
 @Entity('channel_messages')
@@ -26,7 +31,7 @@ export function projectChannelMessages({
   if (type === WITHDRAWN) return [deleteRow(ChannelMessageRow, { id: subjectId, workspaceId })];
   if (type !== POSTED) return [];
   const message = detail as ChannelMessage;
-  return [insertRow(ChannelMessageRow, { ...message, workspaceId, bytes: sizeOf(message) })];
+  return [insertRow(ChannelMessageRow, { ...message, workspaceId, bytes: jsonBytes(message) })];
 }
 
 export function toChannelMessage(row: ChannelMessageRow): ChannelMessage {

@@ -3,11 +3,11 @@ import {
   type Change,
   deleteRow,
   insertRow,
+  jsonBytes,
   type ProjectedEvent,
   updateRow,
 } from '@playbus/event-store';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { sizeOf } from './sizes';
 import { CREATED, READ, WITHDRAWN } from './notification';
 
 @Entity('notifications')
@@ -35,7 +35,7 @@ export function projectNotifications({
   const notification = detail as Notification;
   if (type === CREATED) {
     return [
-      insertRow(NotificationRow, { ...notification, workspaceId, bytes: sizeOf(notification) }),
+      insertRow(NotificationRow, { ...notification, workspaceId, bytes: jsonBytes(notification) }),
     ];
   }
   if (type !== READ) return [];

@@ -1,23 +1,13 @@
-import {
-  type Limits,
-  type Page,
-  type PageRequest,
-  Refusal,
-  stringifyJson,
-} from '@playbus/contracts';
-import { readPage } from '@playbus/event-store';
+import { type Limits, type Page, type PageRequest, Refusal } from '@playbus/contracts';
+import { jsonBytes, readPage } from '@playbus/event-store';
 import type { SelectQueryBuilder } from 'typeorm';
-
-export function sizeOf(content: object): number {
-  return Buffer.byteLength(stringifyJson(content));
-}
 
 export function checkSize(
   noun: string,
   content: object,
   { eventBytes }: Limits,
 ): Refusal | undefined {
-  const bytes = sizeOf(content);
+  const bytes = jsonBytes(content);
   if (bytes <= eventBytes) return undefined;
   const message = `The ${noun} holds ${bytes} bytes; the limit is ${eventBytes} (PLAYBUS_MAX_EVENT_BYTES).`;
   return new Refusal('too_large', `${noun}_too_large`, message);

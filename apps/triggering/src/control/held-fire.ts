@@ -6,8 +6,8 @@ import {
   type QueuedRetry,
   RUN_REQUESTED,
   type RunRequest,
-  stringifyJson,
 } from '@playbus/contracts';
+import { jsonBytes } from '@playbus/event-store';
 import { fireStream, toFire } from '../fires/fire';
 import { type Gate, gatesFor, KeyFailure } from './gate';
 
@@ -59,7 +59,7 @@ export function submit(
   if (gates instanceof KeyFailure) return toFire({ ...request, failure: gates.message });
   if (gates.length === 0) return toFire(request);
   const queue = gates.find(({ kind }) => kind === 'concurrency')?.lane;
-  const bytes = Buffer.byteLength(stringifyJson(request.payload));
+  const bytes = jsonBytes(request.payload);
   return record({ ...request, queue, hold: { gates, position, bytes } }, 1);
 }
 

@@ -5,6 +5,7 @@ import {
   eventKeys,
   explainEvent,
   type LoggedEvent,
+  maySee,
   notFound,
   reaches,
   readProposal,
@@ -44,12 +45,11 @@ export class DecisionsController {
   }: ById & Visibility): Promise<TriggerDecision[] | Refusal> {
     const found = await Promise.all(eventKeys(id).map((key) => this.log.find(workspaceId, key)));
     const event = found.find((candidate) => candidate?.data);
-    if (!event || (visibleTo && (event.actor.privateTo ?? visibleTo) !== visibleTo))
-      return notFound('event', id);
+    if (!event || !maySee(visibleTo, event.actor.privateTo)) return notFound('event', id);
     const spans = (await this.triggerSets.reaching(event))
       .at(event.triggerSet)
       .filter(({ trigger }) => !trigger.schedule)
-      .filter(({ trigger: { userId } }) => !userId || !visibleTo || userId === visibleTo);
+      .filter(({ trigger }) => maySee(visibleTo, trigger.userId));
     return Promise.all(
       spans.map(async (span) => ({
         targetId: span.target.id,

@@ -77,6 +77,14 @@ export interface Visibility {
   memberId?: string;
 }
 
+/** What is private to a user is seen by them, and by a reader whose sight has no bound. */
+export function maySee(
+  visibleTo: string | undefined,
+  privateTo: string | null | undefined,
+): boolean {
+  return !visibleTo || (privateTo ?? visibleTo) === visibleTo;
+}
+
 export interface RunFilter extends Visibility {
   automationId?: string;
   playbookId?: string;
