@@ -53,7 +53,9 @@ export function toTriggerSet(state: State): TriggerSetChange {
   const perUser = (trigger: ActiveTrigger): ActiveTrigger[] =>
     optedIn.map((userId) => ({ ...trigger, id: derivedId('trigger', trigger.id, userId), userId }));
   // A worker that is off is kept where an event may need explaining, but the clock must not see it.
-  const kept = eventTriggers.filter(({ schedule, worker }) => !schedule || worker?.enabled !== false);
+  const kept = eventTriggers.filter(
+    ({ schedule, worker }) => !schedule || worker?.enabled !== false,
+  );
   const triggers = scope === 'personal' ? kept.flatMap(perUser) : kept;
   return { target: toTarget(state), status, triggers: status === 'archived' ? [] : triggers };
 }

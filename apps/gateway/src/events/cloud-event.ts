@@ -20,7 +20,7 @@ const JSON_TYPE = /^[^/]+\/([^;]*\+)?json\s*(;|$)/i;
 const TEXT_TYPE = /^text\/|^[^;]*[/+]xml\s*(;|$)/i;
 
 /** Source and id are an event's identity together. No other pair gives the same text. */
-export function cloudEventId(source: string, id: string): string {
+function cloudEventId(source: string, id: string): string {
   const joined = `${source.replace(/[%#]/g, encodeURIComponent)}#${id}`;
   return joined.length <= MAX_LENGTH ? joined : derivedId('cloudevent', joined);
 }

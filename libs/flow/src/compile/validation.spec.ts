@@ -24,12 +24,7 @@ it.each([
     '"notification"',
   ],
   ['unsupported', 'nodes[1].type', node('command', { prompt: 'x' }), '"command"'],
-  [
-    'unsupported',
-    'nodes[1].data.outputType',
-    node('output', { outputType: 'skill' }),
-    'yet',
-  ],
+  ['unsupported', 'nodes[1].data.outputType', node('output', { outputType: 'skill' }), 'yet'],
   ['unsupported', '[0].tool', [{ tool: 'messages_query' }], '"messages_query"'],
   ['unsupported', '[0].command', [{ command: 'ls' }], '"command"'],
   ['unsupported', '[0].worker_type', [get('a', { worker_type: true })], 'worker_type'],
