@@ -103,6 +103,8 @@ steps: [{ say: Hello }]`;
 
   it.each([
     ['a PDF', pdf(['BILL', ...LINES])],
+    ['a PDF with a second column', pdf(LINES.map((line) => `${line}\tPage no: 1`))],
+    ['a PDF with a table', pdf(LINES.map((line) => line.replace(': ', '\t')))],
     ['a DOCX', docx([`BILL\n${LINES[0]}\n${LINES[2]}`, ['Amount due', '1.250,50']])],
     ['JSON', '\uFEFF{"supplier":"Fern Ltd","Amount due":1250.5,"dueDate":"2031-03-14"}'],
     ['UTF-16', Buffer.from(`\uFEFF${LINES.join('\r\n')}`, 'utf16le')],

@@ -57,8 +57,9 @@ function onePage(content: Buffer, filter = ''): Buffer {
   return Buffer.from(text + table + trailer, 'latin1');
 }
 
+/** A tab leaves the gap between two columns. */
 export function pdf(lines: string[]): Buffer {
-  const shown = lines.map((line) => `(${line}) Tj T*`).join('\n');
+  const shown = lines.map((line) => `[(${line.replaceAll('\t', ') -9000 (')})] TJ T*`).join('\n');
   return onePage(Buffer.from(`BT /F 12 Tf 16 TL 50 780 Td\n${shown}\nET`));
 }
 

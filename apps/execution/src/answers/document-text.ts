@@ -1,4 +1,5 @@
 import { parseJson, storableText } from '@playbus/contracts';
+import type { PDFPageProxy } from 'unpdf/pdfjs';
 
 /** What is wrong with a file, in words for the person who sent it. */
 export class Unreadable extends Error {}
@@ -38,11 +39,34 @@ async function docxText(buffer: Buffer): Promise<string> {
   return text;
 }
 
+/** A gap of this many letter heights parts two columns. Justified text stays well below it. */
+const COLUMN_GAP = 1.5;
+
+/** unpdf's own text joins columns with a space, so one column's value would run into the next. */
+async function pageText(page: PDFPageProxy): Promise<string> {
+  let text = '';
+  let lineEnd = Infinity;
+  for (const item of (await page.getTextContent()).items) {
+    if (!('str' in item)) continue;
+    if (item.str.trim()) {
+      const left = Number(item.transform[4]);
+      if (left - lineEnd > COLUMN_GAP * item.height) text += '\t';
+      lineEnd = left + item.width;
+    }
+    text += item.hasEOL ? `${item.str}\n` : item.str;
+    if (item.hasEOL) lineEnd = Infinity;
+  }
+  return text;
+}
+
 async function pdfText(bytes: Buffer): Promise<string> {
-  const { extractText, getDocumentProxy } = await import('unpdf');
+  const { getDocumentProxy } = await import('unpdf');
   try {
     const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
-    return (await extractText(pdf)).text.join('\n');
+    const pages: string[] = [];
+    for (let page = 1; page <= pdf.numPages; page++)
+      pages.push(await pageText(await pdf.getPage(page)));
+    return pages.join('\n');
   } catch (cause) {
     const isLocked = (cause as Error).name === 'PasswordException';
     throw new Unreadable(isLocked ? 'The PDF is locked with a password.' : 'The PDF is damaged.');

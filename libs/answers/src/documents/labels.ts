@@ -35,26 +35,47 @@ function nextLabel(value: string, isKnown: (label: string) => boolean): number |
   return undefined;
 }
 
+function cellsOf(line = ''): string[] {
+  return line.includes('\t') ? line.trim().split(/\t\s*/, 3) : [];
+}
+
+/**
+ * Whether a row without a colon names columns, so that what stands beside a label is no value: it
+ * is wider than two cells, or it is a table's first and no row below starts with a label.
+ */
+function isHeading(lines: string[], row: number, isKnown: (label: string) => boolean): boolean {
+  const [, beside = '', third] = cellsOf(lines[row]);
+  if (third !== undefined || isKnown(beside)) return true;
+  if (cellsOf(lines[row - 1]).length > 1) return false;
+  for (let below = row + 1; ; below++) {
+    const [first = '', second] = cellsOf(lines[below]);
+    if (second === undefined) return below > row + 1;
+    if (isKnown(first)) return false;
+  }
+}
+
 function* labelledLines(
   text: string,
   isKnown: (label: string) => boolean,
 ): Generator<[string, string]> {
-  for (let [rest] of text.replaceAll('\u00a0', ' ').matchAll(/[^\r\n\u2028\f]+/g)) {
+  const lines = text.replaceAll('\u00a0', ' ').split(/[\r\n\u2028\f]+/);
+  for (const [row, line] of lines.entries()) {
+    let rest = line;
     while (rest) {
       // A tab parts the cells of a table's row.
       const [start, label] = LABEL.exec(rest.slice(0, MAX_LABEL)) ?? [];
       // A quoted label is a piece of broken JSON, whose value would keep its quotes and comma.
       if (!start || !label || label.trim().endsWith('"') || !isKnown(label)) break;
+      if (start.endsWith('\t') && isHeading(lines, row, isKnown)) break;
       const after = rest.slice(start.length);
       const end = nextLabel(after, isKnown) ?? after.length;
-      const value = after
+      const [value = ''] = after
         .slice(0, end)
         .replace(/^\*\* /, '')
-        .trim();
+        .trim()
+        .split(/ ?\t/, 1);
       rest = after.slice(end);
-      // Two labels side by side are a table's heading.
-      if (!start.endsWith('\t') || !isKnown(value))
-        yield [label, rest ? value.replace(/ ?[,;|]$/, '') : value];
+      yield [label, rest ? value.replace(/ ?[,;|]$/, '') : value];
     }
   }
 }

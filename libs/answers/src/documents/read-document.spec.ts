@@ -1,5 +1,6 @@
 import type { Declaration } from '../declaration';
 import { readAnswer, readValue } from '../read-answer';
+import { findMentions } from './labels';
 
 const moment = { now: Date.UTC(2027, 0, 5), timezone: 'UTC' };
 const bill: Declaration = {
@@ -52,4 +53,13 @@ it('takes nothing from JSON that is broken', () => {
 it('takes an object as a starting value', () => {
   expect(readValue(bill, value, moment)).toEqual({ value });
   expect(readValue(bill, [], moment)).toHaveProperty('problem');
+});
+
+it.each([
+  ['Maker\tTown\nFern Ltd\tLeeds', undefined],
+  ['Maker\tTown\tPhone', undefined],
+  ['Maker\tFern Ltd\nTown\tLeeds\nSize\t4', 'Fern Ltd'],
+  ['Maker: Fern Ltd \tOrder no: 7', 'Fern Ltd'],
+])('takes no heading or other column for a value in %j', (text, maker) => {
+  expect(findMentions({ maker: {}, size: {} }, text).get('maker')?.[0]).toBe(maker);
 });
