@@ -18,10 +18,11 @@ export function readBody(bytes: Buffer, limits: Limits): Json | Refusal | undefi
       : body;
   } catch (error) {
     if (error instanceof RangeError) return tooDeep(limits);
-    return new Refusal(
-      'invalid',
-      'invalid_json',
-      `The body is not JSON: ${(error as Error).message}.`,
-    );
+    // The parser quotes the body around a token that it does not expect, which may be a secure value.
+    const { message } = error as Error;
+    const reason = message.endsWith('is not valid JSON')
+      ? 'it has a stray character, or text without double quotes'
+      : message;
+    return new Refusal('invalid', 'invalid_json', `The body is not JSON: ${reason}.`);
   }
 }
