@@ -36,7 +36,7 @@ let ana: Member;
 let agent: Api;
 
 beforeAll(async () => {
-  playbus = await startPlaybus();
+  playbus = await startPlaybus({ env: { PLAYBUS_MAX_OPEN_SESSIONS: '5' } });
 });
 afterAll(() => playbus?.stop());
 
@@ -376,6 +376,19 @@ describe('a launch', () => {
     await ok(admin.post(`/proposals/${body.proposalId}/approve`));
     await runIn(admin, body.run.id, 'completed');
     expect((await ok(run(ana.api, await applySteps(admin, [WRITE])))).status).toBe('running');
+  });
+
+  it('is proposed once a goal has too many open sessions', async () => {
+    const goal = { name: 'Count stock', goalTemplate: 'Count the stock' };
+    const { id: playbook } = await ok(admin.post('/playbooks', goal));
+    for (let open = 0; open < 5; open++)
+      expect((await ok(run(ana.api, playbook))).status).toBe('running');
+    const { status, body } = await run(ana.api, playbook);
+    expect([status, body.status]).toEqual([202, 'proposed']);
+    expect(body.message).toContain('limit of 5 open sessions');
+    await ok(admin.post(`/proposals/${body.proposalId}/approve`));
+    await reaches(`/focus-sessions/${body.session.id}`, { status: 'active' });
+    expect((await ok(run(ana.api, playbook, { force: true }))).status).toBe('running');
   });
 
   it('is blocked while a verb is off, however it comes', async () => {

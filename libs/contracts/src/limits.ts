@@ -25,6 +25,8 @@ export const DEFAULT_LIMITS = {
   recursion: 3,
   /** Runs that follow from one event or one start by hand. */
   chainRuns: 10_000,
+  /** Open sessions of one playbook that has only a goal, past which a launch by hand asks first. */
+  openSessions: 100,
 };
 
 export type Limits = typeof DEFAULT_LIMITS;

@@ -3,9 +3,11 @@ import { Bus } from '@playbus/bus';
 import { findVerbsOff, type LaunchStop } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
 import type { Runnable } from '@playbus/flow';
+import { Settings } from '@playbus/service';
 import { DataSource, In, IsNull, Not } from 'typeorm';
 import { type RunDetail, type RunRef, runStream } from '../runs/run-record';
 import { RunRow } from '../runs/run.table';
+import { SessionRow } from '../sessions/session.table';
 import { checkRecentFailure, verbsAreOff } from './launch-rules';
 import { type Launch, RunStarter } from './run-starter';
 
@@ -17,6 +19,7 @@ export class LaunchStops {
     private readonly database: DataSource,
     private readonly log: EventLog,
     private readonly starter: RunStarter,
+    private readonly settings: Settings,
   ) {}
 
   async blocked(
@@ -43,6 +46,16 @@ export class LaunchStops {
       order: { createdAt: 'DESC' },
     });
     return last ? checkRecentFailure(last, target.version, Date.now()) : undefined;
+  }
+
+  /** Only a goal's sessions pile up: those of a flow end by themselves, and many at once are normal. */
+  async limitReached({ header }: Launch, { flow }: Runnable): Promise<string | undefined> {
+    if (flow) return undefined;
+    const where = { playbookId: header.target.id, status: 'active' } as const;
+    const open = await this.database.manager.countBy(SessionRow, where);
+    const most = this.settings.limits.openSessions;
+    if (open < most) return undefined;
+    return `The playbook has reached the limit of ${most} open sessions (PLAYBUS_MAX_OPEN_SESSIONS)`;
   }
 
   async record(launch: Launch, stop: LaunchStop): Promise<void> {

@@ -71,7 +71,10 @@ export class LaunchesController {
     const ready = await this.admit(action);
     if (!('launch' in ready)) return ready;
     const { id: playbookId, name } = ready.launch.header.target;
-    return { status: 'ready', playbookId, name, sessionId: sessionIdOf(action.key) };
+    const limit = action.args.force
+      ? undefined
+      : await this.stops.limitReached(ready.launch, ready.runnable);
+    return { status: 'ready', playbookId, name, sessionId: sessionIdOf(action.key), limit };
   }
 
   @Answers(runPlaybook)

@@ -37,18 +37,19 @@ export async function launchPlaybook(
   if (wish.force) unlessRefused(checkPerson(actor, 'force a launch'));
   const screened = await services.ask(screenLaunch, { workspaceId, actor, key, args: wish });
   if (screened.status !== 'ready') return answerOf(screened);
-  const { playbookId, name, sessionId } = screened;
+  const { playbookId, name, sessionId, limit } = screened;
   const args = { ...wish, playbook: playbookId, name };
   // So that a rule for this playbook holds for its launch.
   const step = { definitionId: playbookId, definitionName: name, nodeId: 'launch' };
-  const terms = { step, proposal: { waits: false } };
+  const terms = { step, proposal: { waits: false, always: limit !== undefined } };
   try {
     const keyed = { ...caller, requestKey: key };
     return answerOf(await services.perform(keyed, runPlaybook, args, args, undefined, terms));
   } catch (error) {
     if (!(error instanceof Proposed)) throw error;
-    const status = actor.kind === 'agent' ? 'draft' : 'proposed';
-    const message = `${WAITING[status]}, as the proposal ${error.proposalId}.`;
+    const status = actor.kind === 'agent' && !limit ? 'draft' : 'proposed';
+    const why = limit ? `${limit}, so nothing runs until a person approves it` : WAITING[status];
+    const message = `${why}, as the proposal ${error.proposalId}.`;
     const answer: LaunchAnswer = { status, message, run: { id: key }, session: { id: sessionId } };
     throw new Proposed(error.proposalId, answer);
   }

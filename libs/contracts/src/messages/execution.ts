@@ -84,7 +84,15 @@ export const screenLaunch = defineRequest<Action<PlaybookLaunch>, Screened>(
 );
 
 export type Screened =
-  Launched | { status: 'ready'; playbookId: string; name: string; sessionId: string };
+  | Launched
+  | {
+      status: 'ready';
+      playbookId: string;
+      name: string;
+      sessionId: string;
+      /** A limit that has been reached, so that the launch is to be proposed. */
+      limit?: string;
+    };
 
 /** The API's answer to a launch. With a `proposalId`, the run and its session begin on approval. */
 export interface LaunchAnswer extends Pick<LaunchStop, 'message' | 'verbs'> {
