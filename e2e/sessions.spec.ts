@@ -386,6 +386,8 @@ describe('a launch', () => {
     const { status, body } = await run(ana.api, playbook);
     expect([status, body.status]).toEqual([202, 'proposed']);
     expect(body.message).toContain('limit of 5 open sessions');
+    const { reasoning } = await ok(admin.get(`/proposals/${body.proposalId}`));
+    expect(reasoning.summary).toContain('limit of 5 open sessions');
     await ok(admin.post(`/proposals/${body.proposalId}/approve`));
     await reaches(`/focus-sessions/${body.session.id}`, { status: 'active' });
     expect((await ok(run(ana.api, playbook, { force: true }))).status).toBe('running');

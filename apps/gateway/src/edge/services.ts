@@ -16,7 +16,7 @@ import { Refused, unlessRefused } from './errors';
 import type { Caller } from './route';
 
 /** What governance is told beside the arguments, and how long the verb's owner may take. */
-type Terms = Pick<Intent, 'step' | 'proposal'> & { timeoutMs?: number };
+type Terms = Pick<Intent, 'step' | 'proposal' | 'reasoning'> & { timeoutMs?: number };
 
 /** How a route reaches the other services. A refusal ends the request. */
 @Injectable()
@@ -85,7 +85,7 @@ export class Services {
     { workspaceId, actor }: Caller,
     key: string,
     { name: verb, owner, risk }: Verb<never, unknown>,
-    wish: Pick<Intent, 'args' | 'proposal' | 'step'>,
+    wish: Pick<Intent, 'args' | 'proposal' | 'step' | 'reasoning'>,
     why: unknown,
   ): Promise<Exclude<Verdict, { decision: 'deny' }>> {
     const reasoning = typeof why === 'string' ? { summary: why } : undefined;

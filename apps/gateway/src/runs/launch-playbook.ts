@@ -41,7 +41,8 @@ export async function launchPlaybook(
   const args = { ...wish, playbook: playbookId, name };
   // So that a rule for this playbook holds for its launch.
   const step = { definitionId: playbookId, definitionName: name, nodeId: 'launch' };
-  const terms = { step, proposal: { waits: false, always: limit !== undefined } };
+  const reasoning = limit ? { summary: `${limit}.` } : undefined;
+  const terms = { step, reasoning, proposal: { waits: false, always: limit !== undefined } };
   try {
     const keyed = { ...caller, requestKey: key };
     return answerOf(await services.perform(keyed, runPlaybook, args, args, undefined, terms));
