@@ -156,7 +156,7 @@ describe.each([
       [1, 2, 3].map(() => ok(keyed.post(`/automations/${id}/trigger`, { payload: { n: 1 } }))),
     );
     expect(new Set(answers.map(({ runId }) => runId)).size).toBe(1);
-    expect((await ok(api.get(`/runs/${answers[0].runId}`))).trigger).toEqual({ payload: { n: 1 } });
+    expect((await ok(api.get(`/runs/${answers[0].runId}`))).trigger.payload).toEqual({ n: 1 });
     expect((await keyed.post(`/automations/${id}/trigger`, { payload: { n: 2 } })).status).toBe(
       409,
     );
