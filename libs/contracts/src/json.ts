@@ -23,7 +23,8 @@ export function ownValue<Value>(
 const MARK = '\0';
 const MAY_BE_UNSTORABLE = /\\u(?:0000|d[89a-f])/i;
 const ESCAPE = /\\(?:ud[89ab]..\\ud[c-f]..|(u0000|ud[89a-f]..)|.)/gi;
-const MAY_HOLD_BIG_NUMBER = /(?:^|[\s:,[])-?(?:\d{16}|\d+(?:\.\d+)?[eE]\+?\d{3})/;
+// The lookahead keeps ids such as "run:3e456789-…" off the slow path.
+const MAY_HOLD_BIG_NUMBER = /(?:^|[\s:,[])-?(?:\d{16}|\d+(?:\.\d+)?[eE]\+?\d{3,}(?![\w-]))/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
 const MARKED_INTEGER = /"\\u0000(-?\d+)"/g;
 const MAX_DIGITS = 1000;

@@ -10,20 +10,9 @@ import {
   parseJson,
   stringifyJson,
 } from '@playbus/contracts';
-import { getMetadataStorage, validateSync } from 'class-validator';
+import { validateSync } from 'class-validator';
+import { rulesOf } from './dto-rules';
 import { Refused } from './errors';
-
-const fieldsByType = new Map<Type, string[]>();
-
-function fieldsOf(type: Type): string[] {
-  let fields = fieldsByType.get(type);
-  if (!fields) {
-    const rules = getMetadataStorage().getTargetValidationMetadatas(type, '', true, false);
-    fields = [...new Set(rules.map(({ propertyName }) => propertyName))];
-    fieldsByType.set(type, fields);
-  }
-  return fields;
-}
 
 /**
  * Reads `given` as a DTO and adds what is wrong with it to `problems`. Fields are taken as they
@@ -43,7 +32,7 @@ export function readDto<Dto extends object>(
     report('invalid_type', at, 'A JSON object is expected.');
     return dto;
   }
-  const fields = fieldsOf(type);
+  const { fields, accepts } = rulesOf(type);
   for (const name of Object.keys(given)) {
     if (fields.includes(name)) (dto as Record<string, unknown>)[name] = given[name] ?? undefined;
     else if (problems.length < 100) {
@@ -55,6 +44,7 @@ export function readDto<Dto extends object>(
       );
     }
   }
+  if (accepts(dto)) return dto;
   for (const { property, value, constraints = {} } of validateSync(dto, {
     stopAtFirstError: true,
   })) {
@@ -72,7 +62,7 @@ export function refuseProblems(problems: Problem[]): void {
 export class RequestValidation implements PipeTransform {
   transform(value: unknown, { type, metatype }: ArgumentMetadata): unknown {
     if (type === 'param' && typeof value === 'string') return storableText(value);
-    if (type === 'custom' || !metatype || fieldsOf(metatype).length === 0) return value;
+    if (type === 'custom' || !metatype || rulesOf(metatype).fields.length === 0) return value;
     const problems: Problem[] = [];
     // A body is made storable as it is parsed; a query string is not.
     const given = type === 'query' ? parseJson(stringifyJson(value)) : value;

@@ -6,7 +6,7 @@ import {
   type RunSignal,
   stringifyJson,
 } from '@playbus/contracts';
-import { EventLog, KeyedConnection, scanEvents } from '@playbus/event-store';
+import { Batcher, EventLog, KeyedConnection, scanEvents } from '@playbus/event-store';
 import { matchesPattern, patternRegex } from '@playbus/triggers';
 import { DataSource } from 'typeorm';
 import { compileWait, placeWait, routeOfEvent, type Shape, type Wait } from './wait';
@@ -17,6 +17,17 @@ import { compileWait, placeWait, routeOfEvent, type Shape, type Wait } from './w
  */
 @Injectable()
 export class Waits {
+  /** Deliveries share a read, which always begins after they have arrived. */
+  private readonly shapes = Batcher.mapping<string[], Shape[]>(async (wanted) => {
+    const shapes = await this.connection.query<Shape>(
+      'wait-shapes',
+      `SELECT id, workspace_id AS "workspaceId", pattern, field FROM triggering.wait_shapes
+       WHERE workspace_id = ANY($1)`,
+      [wanted.flat()],
+    );
+    return wanted.map((ids) => shapes.filter(({ workspaceId }) => ids.includes(workspaceId)));
+  });
+
   constructor(
     private readonly connection: KeyedConnection,
     private readonly database: DataSource,
@@ -52,12 +63,9 @@ export class Waits {
 
   async offer(events: LoggedEvent[]): Promise<void> {
     if (events.length === 0) return;
-    const shapes = await this.connection.query<Shape>(
-      'wait-shapes',
-      `SELECT id, workspace_id AS "workspaceId", pattern, field FROM triggering.wait_shapes
-       WHERE workspace_id = ANY($1)`,
-      [[...new Set(events.map(({ workspaceId }) => workspaceId))]],
-    );
+    const shapes = await this.shapes.add([
+      ...new Set(events.map(({ workspaceId }) => workspaceId)),
+    ]);
     if (shapes.length > 0)
       await Promise.all([this.satisfy(events, shapes), this.forgetFinished(events)]);
   }

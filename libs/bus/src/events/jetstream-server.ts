@@ -12,7 +12,7 @@ import { ACK_WAIT_MS, joinQueue, publisher, readMessage } from './queue';
 
 const JETSTREAM = Symbol('JetStream');
 const PATTERN = 'events';
-const MAX_MESSAGES_AT_ONCE = 16;
+const MAX_MESSAGES_AT_ONCE = 64;
 const MAX_BYTES_AT_ONCE = 1024 * 1024;
 
 /**
@@ -128,7 +128,7 @@ export class JetStreamServer extends Server implements CustomTransportStrategy {
   }
 
   private async handle(events: LoggedEvent[]): Promise<void> {
-    const handled = await this.getHandlerByPattern(PATTERN)?.(events);
+    const handled = await this.messageHandlers.get(PATTERN)?.(events);
     await lastValueFrom(this.transformToObservable(handled));
   }
 

@@ -43,6 +43,11 @@ export class RequestServer extends ServerNats {
   /** The connection's owner reports its state. */
   override async handleStatusUpdates(): Promise<void> {}
 
+  /** Nest's own first tries the subject as JSON, which costs an exception for every request. */
+  override getHandlerByPattern(subject: string): MessageHandler | null {
+    return this.messageHandlers.get(subject) ?? null;
+  }
+
   override addHandler(subject: string, handler: MessageHandler): void {
     super.addHandler(subject, (body: string) => {
       const answer = this.answer(subject, handler, body).finally(() =>
