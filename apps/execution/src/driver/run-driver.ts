@@ -11,8 +11,10 @@ import type { Advance } from './machine';
 import { type LoadedRun, RunLoader } from './run-loader';
 import { Seat, type SeatContext } from './seat';
 
-/** With this many runs at work, the process takes on no more. Waiting runs do not count. */
+/** With this many runs at work, the process starts no more. Waiting runs do not count. */
 const MAX_SEATS = 2000;
+/** Higher, so that a flood of new runs holds up no timer and no recovery. */
+const MAX_SEATS_WITH_RESUMED = 3 * MAX_SEATS;
 const SHUTDOWN_PATIENCE_MS = 3000;
 
 /** Keeps the runs that are at work in this process moving. */
@@ -64,12 +66,12 @@ export class RunDriver implements OnModuleDestroy {
       .map(({ ref }) => ref.id);
   }
 
-  get freeSeats(): number {
-    return MAX_SEATS - this.seats.size;
+  get hasRoomToResume(): boolean {
+    return this.seats.size < MAX_SEATS_WITH_RESUMED;
   }
 
   async untilRoom(): Promise<void> {
-    while (this.freeSeats <= 0) await once(this.changes, 'room');
+    while (this.seats.size >= MAX_SEATS) await once(this.changes, 'room');
   }
 
   /** What is still at work after a short while is taken up elsewhere when its lease ends. */
@@ -100,7 +102,7 @@ export class RunDriver implements OnModuleDestroy {
     this.seats.delete(name);
     if (run && run.version > 10 && !isFinished(run.machine.progress().status))
       this.resting.set(name, run);
-    if (this.freeSeats === 1) this.changes.emit('room');
+    if (this.seats.size === MAX_SEATS - 1) this.changes.emit('room');
   }
 
   private async perform(seat: Seat, run: LoadedRun, effect: Effect): Promise<void> {

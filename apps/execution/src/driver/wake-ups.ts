@@ -46,7 +46,7 @@ export class WakeUps implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** A claim only pushes the time back. The run's next commit sets it right; failing that, it falls due again. */
   private async wake(column: 'lease_until' | 'wake_at', input: RunInput): Promise<void> {
-    for (let more = true; more && this.driver.freeSeats > 0;) {
+    for (let more = true; more && this.driver.hasRoomToResume;) {
       const now = Date.now();
       const due = await this.connection.query<RunRef>(
         `claim-${column}`,
