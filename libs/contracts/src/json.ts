@@ -18,8 +18,7 @@ export function ownValue<Value>(
 }
 
 // Big integers cross the native parser and printer as strings that start with U+0000, which no
-// stored string contains. lossless-json is no use here: it assigns a `__proto__` key as the
-// prototype, and prints any object with an `isLosslessNumber` key as a number.
+// stored string contains. That keeps every payload on the native parser, also one that has them.
 const MARK = '\0';
 const MAY_BE_UNSTORABLE = /\\u(?:0000|d[89a-f])/i;
 const ESCAPE = /\\(?:ud[89ab]..\\ud[c-f]..|(u0000|ud[89a-f]..)|.)/gi;
