@@ -5,8 +5,6 @@ import {
   type ById,
   createWebhookSource,
   findWebhookSource,
-  type InWorkspace,
-  listWebhookSourceNames,
   listWebhookSources,
   type NewWebhookSource,
   type Page,
@@ -29,11 +27,6 @@ export class SourcesController {
   @Answers(listWebhookSources)
   list(request: PageRequest): Promise<Page<WebhookSource> | Refusal> {
     return this.sources.list(request);
-  }
-
-  @Answers(listWebhookSourceNames)
-  names({ workspaceId }: InWorkspace): Promise<Pick<WebhookSource, 'id' | 'name'>[]> {
-    return this.sources.names(workspaceId);
   }
 
   @Answers(findWebhookSource)

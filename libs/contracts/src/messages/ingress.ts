@@ -90,12 +90,6 @@ export const findWebhookSource = defineRequest<ById, WebhookSource>(
   'webhook_source.find',
 );
 
-/** Those that are not revoked, with their names in lower case. */
-export const listWebhookSourceNames = defineRequest<
-  InWorkspace,
-  Pick<WebhookSource, 'id' | 'name'>[]
->('definitions', 'webhook_source.names');
-
 /** What it takes to check a delivery. */
 export interface SealedSource extends WebhookSource, InWorkspace {
   secrets: (Sealed & { expiresAt: string | null })[];
