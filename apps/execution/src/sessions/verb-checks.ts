@@ -6,6 +6,7 @@ import {
   type Entity,
   lookUpEntity,
   type Origin,
+  ownValue,
   queryRelated,
   Refusal,
   sameJson,
@@ -58,7 +59,7 @@ export class VerbChecks {
     if (subject instanceof Refusal) return subject;
     const { title, properties }: Entity = subject;
     const faults = Object.entries(where).flatMap(([name, wanted]) => {
-      const found = Object.hasOwn(properties, name) ? properties[name] : null;
+      const found = ownValue(properties, name) ?? null;
       return sameJson(found, wanted)
         ? []
         : [`${name} is ${stringifyJson(found)}, not ${stringifyJson(wanted)}`];

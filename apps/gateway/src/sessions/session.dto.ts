@@ -1,12 +1,11 @@
 import { type JsonObject, SESSION_STATUSES, type SessionStatus } from '@playbus/contracts';
-import { IsBoolean } from 'class-validator';
 import {
+  BooleanField,
   ChoiceField,
-  Field,
-  MustBe,
   ObjectField,
   PageQuery,
   TextField,
+  TextListField,
   UuidField,
   WorkspaceDto,
 } from '../edge/dto';
@@ -36,7 +35,7 @@ export class GradeDto extends WorkspaceDto {
   @TextField({ description: "The criterion's key." })
   key!: string;
 
-  @Field({ type: Boolean }, IsBoolean())
+  @BooleanField()
   passed!: boolean;
 
   @TextField({ optional: true, max: 5000, description: 'Why. It is kept with the grade.' })
@@ -44,14 +43,10 @@ export class GradeDto extends WorkspaceDto {
 }
 
 export class EvaluateDto extends WorkspaceDto {
-  @Field(
-    { type: [String] },
-    MustBe(
-      'a list of keys',
-      (keys) => Array.isArray(keys) && keys.every((key) => typeof key === 'string'),
-    ),
-    { optional: true, description: 'Default: all that a verb or the model checks.' },
-  )
+  @TextListField('keys', {
+    optional: true,
+    description: 'Default: all that a verb or the model checks.',
+  })
   criterionKeys?: string[];
 }
 

@@ -1,4 +1,4 @@
-import { type Json, type JsonObject, sameJson } from '@playbus/contracts';
+import { type Json, type JsonObject, ownValue, sameJson } from '@playbus/contracts';
 import type { Declaration, Field, Moment, Reading } from '../declaration';
 import { readField } from '../read-field';
 import { findMentions, type Mentions } from './labels';
@@ -23,7 +23,7 @@ export function fillDocument(
   const known: [string, Json][] = [];
   const open: { label: string; reason: string }[] = [];
   for (const [name, field] of Object.entries(fields)) {
-    const earlier = partial && Object.hasOwn(partial, name) ? partial[name] : undefined;
+    const earlier = partial && ownValue(partial, name);
     const reading =
       settle({ ...field, secure }, mentions.get(name) ?? [], moment) ??
       (earlier === undefined ? undefined : { value: earlier });
