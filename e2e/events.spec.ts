@@ -129,6 +129,15 @@ describe('publishing', () => {
     },
   );
 
+  it('gets its refusal through to a client that is still sending too large a body', async () => {
+    const body = Buffer.alloc(11 * 1024 * 1024, ' ');
+    for (let round = 0; round < 20; round++) {
+      const { status, text, headers } = await api.raw('POST', '/events', body);
+      expect([status, headers.get('connection')]).toEqual([413, 'keep-alive']);
+      expect(text).toContain('PLAYBUS_MAX_UPLOAD_BYTES');
+    }
+  });
+
   it('takes a byte order mark, and an event of nearly the largest size', async () => {
     const { id } = await automate(api, forward(), { eventPattern: 'a' });
     const data = { text: 'x'.repeat(1_048_000) };

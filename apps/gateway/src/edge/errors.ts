@@ -24,6 +24,9 @@ const HTTP_CODES: Record<number, string> = {
   415: 'unsupported_media_type',
 };
 
+/** A refused body is read to its end if it is at most this many times the limit. */
+const DRAINED_UPLOADS = 10;
+
 interface ErrorBody {
   error: string;
   code: string;
@@ -57,7 +60,16 @@ export class ErrorAnswers implements ExceptionFilter {
     const [status, body] = this.describe(error);
     if (status === 401) void reply.header('www-authenticate', 'Bearer');
     if (status === 503) void reply.header('retry-after', '1');
+    if (status < 500 && this.isWorthDraining(reply)) void reply.removeHeader('connection');
     void reply.status(status).send(body);
+  }
+
+  /**
+   * Fastify closes the connection on a body that it refuses, so a client that is still sending may
+   * get a broken pipe and not the answer. Left open, Node reads the rest and throws it away.
+   */
+  private isWorthDraining({ request }: FastifyReply): boolean {
+    return Number(request.headers['content-length']) <= DRAINED_UPLOADS * this.limits.uploadBytes;
   }
 
   private describe(error: unknown): [number, ErrorBody] {
