@@ -27,6 +27,7 @@ import { CreateWebhookSources1798900500000 } from './webhook-sources/create-webh
 import { projectSources, SourceRow } from './webhook-sources/source.table';
 import { SourcesController } from './webhook-sources/sources.controller';
 import { WebhookSources } from './webhook-sources/webhook-sources';
+import { capabilities } from './capabilities/capabilities.feature';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
@@ -39,6 +40,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         CreateWebhookSources1798900500000,
       ],
       projections: [projectDefinitions, projectSecrets, projectSources],
+      features: [capabilities],
       controllers: [
         ...EDITING_CONTROLLERS,
         FilesController,

@@ -19,6 +19,8 @@ import { RelationWritesController } from './relations/relation-writes.controller
 import { PastRelationRow, projectRelations, RelationRow } from './relations/relation.table';
 import { Inverse } from './undo/inverse';
 import { UndoController } from './undo/undo.controller';
+import { imports } from './imports/imports.feature';
+import { simulations } from './simulations/simulations.feature';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
@@ -42,6 +44,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         projectRelations,
         projectFacets,
       ],
+      features: [imports, simulations],
       controllers: [
         EntityWritesController,
         EntityReadsController,

@@ -49,6 +49,10 @@ import { VerbChecks } from './sessions/verb-checks';
 import { WorkController } from './sessions/work.controller';
 import { AutomationStates } from './state/automation-states';
 import { StateController } from './state/state.controller';
+import { capabilities } from './capabilities/capabilities.feature';
+import { agents } from './agents/agents.feature';
+import { trials } from './trials/trials.feature';
+import { simulations } from './simulations/simulations.feature';
 
 export async function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   const agent = guardedAgent(new AddressPolicy(settings.allowHosts));
@@ -59,6 +63,7 @@ export async function start(settings: Settings, options: StartOptions): Promise<
       tables: [QuestionRow, RunRow, SessionRow],
       migrations: [CreateRuns1798880000000, CreateQuestions1798891000000],
       projections: [projectRun, projectQuestions, projectSession],
+      features: [capabilities, agents, trials, simulations],
       controllers: [
         DeliveriesController,
         LaunchesController,

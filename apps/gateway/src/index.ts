@@ -57,6 +57,17 @@ import { PromotionController } from './sessions/promotion.controller';
 import { SessionsController } from './sessions/sessions.controller';
 import { WebhooksController } from './webhooks/webhooks.controller';
 import { SecretsController } from './secrets/secrets.controller';
+import { capabilities } from './capabilities/capabilities.feature';
+import { agents } from './agents/agents.feature';
+import { mcp } from './mcp/mcp.feature';
+import { copilot } from './copilot/copilot.feature';
+import { trials } from './trials/trials.feature';
+import { simulations } from './simulations/simulations.feature';
+import { imports } from './imports/imports.feature';
+import { replays } from './replays/replays.feature';
+import { rebuild } from './rebuild/rebuild.feature';
+import { signIn } from './sign-in/sign-in.feature';
+import { webConsole } from './console/console.feature';
 
 const DEFAULT_PORT = 4780;
 
@@ -74,6 +85,19 @@ export function start(
         CreateWebhookDeliveries1798900500000,
       ],
       projections: [projectPublishers, projectDeliveries],
+      features: [
+        capabilities,
+        agents,
+        mcp,
+        copilot,
+        trials,
+        simulations,
+        imports,
+        replays,
+        rebuild,
+        signIn,
+        webConsole,
+      ],
       controllers: [
         EventsController,
         FilesController,

@@ -34,6 +34,7 @@ import { UsersController } from './users/users.controller';
 import { projectWorkspaces, WorkspaceRow } from './workspaces/workspace.table';
 import { Workspaces } from './workspaces/workspaces';
 import { WorkspacesController } from './workspaces/workspaces.controller';
+import { signIn } from './sign-in/sign-in.feature';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
@@ -49,6 +50,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         projectUsers,
         projectKeys,
       ],
+      features: [signIn],
       controllers: [
         ActionsController,
         AgentActionsController,

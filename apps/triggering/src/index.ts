@@ -22,6 +22,7 @@ import { CreateWaits1798880000000 } from './waits/create-waits.migration';
 import { Waits } from './waits/waits';
 import { WaitsController } from './waits/waits.controller';
 import { Counts } from './workers/counts';
+import { replays } from './replays/replays.feature';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
@@ -35,6 +36,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         CreateSchedules1798890000001,
       ],
       projections: [projectHeld],
+      features: [replays],
       controllers: [DecisionsController, EventsController, FiresController, WaitsController],
       providers: [
         Chains,

@@ -46,12 +46,20 @@ import type {
 } from '@playbus/contracts';
 import { followEvents, type Following } from './follow-events';
 import type { Paging } from './paging';
+import { CapabilitiesRoutes } from './routes/capabilities';
+import { WorkRoutes } from './routes/work';
+import { CopilotRoutes } from './routes/copilot';
+import { TrialsRoutes } from './routes/trials';
+import { SimulationsRoutes } from './routes/simulations';
+import { ImportsRoutes } from './routes/imports';
+import { ReplaysRoutes } from './routes/replays';
+import { RebuildRoutes } from './routes/rebuild';
+import { SignInRoutes } from './routes/sign-in';
 import type {
   ChangedSession,
   DefinitionRoutes,
   EventFilter,
   Language,
-  List,
   NewEvent,
   ProposalFilter,
   RuleWish,
@@ -229,20 +237,22 @@ export class PlaybusClient extends Transport {
       this.page(route`/webhook-sources/${source}/deliveries`, 'deliveries', query),
   };
 
+  readonly capabilities = new CapabilitiesRoutes(this);
+  readonly work = new WorkRoutes(this);
+  readonly copilot = new CopilotRoutes(this);
+  readonly trials = new TrialsRoutes(this);
+  readonly simulations = new SimulationsRoutes(this);
+  readonly imports = new ImportsRoutes(this);
+  readonly replays = new ReplaysRoutes(this);
+  readonly rebuild = new RebuildRoutes(this);
+  readonly signIn = new SignInRoutes(this);
+
   me(): Promise<Me> {
     return this.request('GET', '/me');
   }
 
   apply(files: SourceFile[], { dryRun }: { dryRun?: boolean } = {}): Promise<Applied> {
     return this.post('/apply', { files, dryRun });
-  }
-
-  private post<Answer>(path: string, body: unknown = {}): Promise<Answer> {
-    return this.request('POST', path, { body });
-  }
-
-  private lister<Item, Filter = unknown>(plural: string, path = `/${plural}`): List<Item, Filter> {
-    return (query) => this.page(path, plural, query);
   }
 
   private definitions(plural: 'automations' | 'playbooks'): DefinitionRoutes {

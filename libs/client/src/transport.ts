@@ -8,6 +8,7 @@ import {
 } from '@playbus/contracts';
 import { PlaybusError } from './playbus-error';
 import { Proposed } from './proposed';
+import type { List } from './shapes';
 
 export interface Connection {
   /** Where the gateway listens, without `/api/hub`. */
@@ -79,6 +80,14 @@ export class Transport {
     const listing = await this.request<Listing>('GET', path, { query });
     const { total, nextCursor } = listing;
     return { items: listing[plural] as Item[], total, nextCursor };
+  }
+
+  post<Answer>(path: string, body: unknown = {}): Promise<Answer> {
+    return this.request('POST', path, { body });
+  }
+
+  lister<Item, Filter = unknown>(plural: string, path = `/${plural}`): List<Item, Filter> {
+    return (query) => this.page(path, plural, query);
   }
 
   private send(

@@ -27,6 +27,11 @@ export const DEFAULT_LIMITS = {
   chainRuns: 10_000,
   /** Open sessions of one playbook that has only a goal, past which a launch by hand asks first. */
   openSessions: 100,
+  /** Model turns in one agent step, unless the step sets fewer. */
+  agentTurns: 25,
+  /** Tokens, in and out, in one agent step. */
+  agentTokens: 500_000,
+  simulationDays: 366,
 };
 
 export type Limits = typeof DEFAULT_LIMITS;

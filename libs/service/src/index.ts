@@ -1,3 +1,4 @@
+export type { Feature } from './feature';
 export { GovernanceClient } from './governance-client';
 export { OPEN_ROUTE } from './health';
 export { LoadCache } from './load-cache';

@@ -3,6 +3,7 @@ import { Logger, Module, type Provider, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { PublisherLogin } from '@playbus/contracts';
+import { type Feature, partsOf } from './feature';
 import { healthController } from './health';
 import { openInfrastructure, type Storage } from './infrastructure';
 import { JsonLogger } from './logging';
@@ -11,6 +12,7 @@ import type { Settings } from './settings';
 export interface ServiceDefinition extends Storage {
   controllers: Type[];
   providers: Provider[];
+  features?: Feature[];
   /** For a service that serves more over HTTP than its health. */
   http?: {
     adapter: FastifyAdapter;
@@ -40,10 +42,11 @@ export async function startService(
   settings: Settings,
   { port }: StartOptions,
 ): Promise<RunningService> {
-  const { name, controllers, providers, http } = definition;
+  const { name, http, features = [] } = definition;
+  const { controllers, providers, ...storage } = partsOf([definition, ...features]);
   const logger = new JsonLogger(settings.logLevel);
   Logger.overrideLogger(logger);
-  const infrastructure = await openInfrastructure(definition, settings);
+  const infrastructure = await openInfrastructure({ ...definition, ...storage }, settings);
   const { requests, events } = infrastructure;
   let app: NestFastifyApplication | undefined;
   const stop = async (): Promise<void> => {
@@ -62,6 +65,7 @@ export async function startService(
       { logger, abortOnError: false, bodyParser: false },
     );
     await http?.configure(app);
+    for (const feature of features) await feature.serve?.(app, settings);
     app.connectMicroservice({ strategy: requests });
     if (events) app.connectMicroservice({ strategy: events });
     await app.init();

@@ -15,6 +15,15 @@ import { addInboxCommands } from './governance/inbox';
 import { addPolicyCommands } from './governance/policy';
 import { addRunCommands } from './runs/run';
 import { addSessionCommands } from './sessions/session';
+import { addCapabilityCommands } from './capabilities/capability';
+import { addWorkCommands } from './agents/work';
+import { addCopilotCommands } from './copilot/copilot';
+import { addTrialCommands } from './trials/trials';
+import { addSimulationCommands } from './simulations/simulate';
+import { addImportCommands } from './imports/import';
+import { addReplayCommands } from './replays/replay';
+import { addRebuildCommands } from './rebuild/rebuild';
+import { addSignInCommands } from './access/sign-in';
 import { addValidateCommand } from './validate';
 
 /** Adds the commands that work through the API. */
@@ -30,6 +39,15 @@ export function addCommands(program: Command): void {
   addPolicyCommands(program);
   addEventCommands(program);
   addDeadLetterCommands(program);
+  addCapabilityCommands(program);
+  addWorkCommands(program);
+  addCopilotCommands(program);
+  addTrialCommands(program);
+  addSimulationCommands(program);
+  addImportCommands(program);
+  addReplayCommands(program);
+  addRebuildCommands(program);
+  addSignInCommands(program);
   addWorkspaceCommands(program);
   addUserCommands(program);
   addKeyCommands(program);

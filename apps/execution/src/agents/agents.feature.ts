@@ -1,0 +1,3 @@
+import type { Feature } from '@playbus/service';
+
+export const agents: Feature = {};

@@ -1,0 +1,5 @@
+import type { Transport } from '../transport';
+
+export class CapabilitiesRoutes {
+  constructor(private readonly api: Transport) {}
+}

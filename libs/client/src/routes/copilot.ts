@@ -1,0 +1,5 @@
+import type { Transport } from '../transport';
+
+export class CopilotRoutes {
+  constructor(private readonly api: Transport) {}
+}

@@ -1,0 +1,5 @@
+import type { Transport } from '../transport';
+
+export class ImportsRoutes {
+  constructor(private readonly api: Transport) {}
+}
