@@ -25,4 +25,5 @@ export { type EventFilter, listEvents } from './read/list-events';
 export { LogTail } from './read/log-tail';
 export { scanEvents } from './read/scan-events';
 export { workspaceIds } from './read/workspace-ids';
+export { Rebuilder } from './rebuild/rebuilder';
 export { Turns } from './turns';

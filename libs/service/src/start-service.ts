@@ -7,6 +7,7 @@ import { type Feature, partsOf } from './feature';
 import { healthController } from './health';
 import { openInfrastructure, type Storage } from './infrastructure';
 import { JsonLogger } from './logging';
+import { rebuildController } from './rebuild';
 import type { Settings } from './settings';
 
 export interface ServiceDefinition extends Storage {
@@ -58,7 +59,11 @@ export async function startService(
     app = await NestFactory.create<NestFastifyApplication>(
       {
         module: ServiceModule,
-        controllers: [healthController(name), ...controllers],
+        controllers: [
+          healthController(name),
+          rebuildController(name, storage.projections),
+          ...controllers,
+        ],
         providers: [...infrastructure.providers, ...providers],
       },
       http?.adapter ?? new FastifyAdapter(),

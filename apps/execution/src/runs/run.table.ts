@@ -3,6 +3,8 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 @Entity('runs')
 export class RunRow {
+  static readonly timers = ['leaseUntil', 'wakeAt'];
+
   @PrimaryColumn('uuid') id!: string;
   @Column('uuid') workspaceId!: string;
   @Column('text') kind!: RunnableKind | 'errand';

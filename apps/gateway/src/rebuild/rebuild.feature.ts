@@ -1,3 +1,4 @@
 import type { Feature } from '@playbus/service';
+import { RebuildsController } from './rebuilds.controller';
 
-export const rebuild: Feature = {};
+export const rebuild: Feature = { controllers: [RebuildsController] };

@@ -17,6 +17,8 @@ const GATHER_MS = 3000;
 /** A notice that has yet to go out by email or Slack. */
 @Entity('forwards')
 export class ForwardRow {
+  static readonly timers = ['digestId', 'attempts', 'dueAt'];
+
   @PrimaryColumn('uuid') id!: string;
   @Column('uuid') workspaceId!: string;
   @Column('uuid') notificationId!: string;

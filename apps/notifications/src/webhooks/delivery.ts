@@ -21,6 +21,8 @@ const ADVANCED = 'playbus.webhook.advanced';
 
 @Entity('webhook_deliveries')
 export class DeliveryRow {
+  static readonly timers = ['dueAt'];
+
   @PrimaryColumn('uuid') id!: string;
   @Column('uuid') workspaceId!: string;
   @Column('uuid') subscriptionId!: string;

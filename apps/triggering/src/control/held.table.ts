@@ -33,6 +33,8 @@ export class HeldRow {
 /** A timer: a lane is to be looked at. Each change adds its own, so that none can be overlooked. */
 @Entity('lane_checks')
 export class LaneCheckRow {
+  static readonly unprojected = true;
+
   @PrimaryColumn('uuid') id!: string;
   @Column('uuid') workspaceId!: string;
   @Column('uuid') lane!: string;

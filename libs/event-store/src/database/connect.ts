@@ -3,6 +3,7 @@ import pg from 'pg';
 import { DataSource, DefaultNamingStrategy, type MigrationInterface } from 'typeorm';
 import type { Table } from '../projections/change';
 import { CreateLog1798880000000 } from './create-log.migration';
+import { KeepRebuilds1799000000900 } from './keep-rebuilds.migration';
 import { KeepRefusedMessages1798890000000 } from './keep-refused-messages.migration';
 
 export type Migration = new () => MigrationInterface;
@@ -42,7 +43,11 @@ export function connectDatabase(url: string, schema: string, tables: Table[]): P
 
 /** Brings the log and a service's schema up to date. Replicas that start together take turns. */
 export async function migrate(url: string, schema: string, migrations: Migration[]): Promise<void> {
-  await migrateSchema(url, 'log', [CreateLog1798880000000, KeepRefusedMessages1798890000000]);
+  await migrateSchema(url, 'log', [
+    CreateLog1798880000000,
+    KeepRefusedMessages1798890000000,
+    KeepRebuilds1799000000900,
+  ]);
   await migrateSchema(url, schema, migrations);
 }
 

@@ -1,7 +1,13 @@
 import type { LoggedEvent } from '@playbus/contracts';
 
 /** A TypeORM entity class. Each `@Column` needs an explicit PostgreSQL type. */
-export type Table<Row extends object = object> = new () => Row;
+export interface Table<Row extends object = object> {
+  new (): Row;
+  /** The columns that a worker moves on without an event. A rebuild does not compare them. */
+  readonly timers?: readonly string[];
+  /** Its rows come or go without an event, so a rebuild leaves it alone. */
+  readonly unprojected?: true;
+}
 
 /** A row as a projection writes it: a time may be ISO text. */
 type Written<Row> = {

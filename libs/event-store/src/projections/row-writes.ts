@@ -16,7 +16,11 @@ export interface RowWrite {
 export class RowWrites {
   private readonly tables = new Map<Table, EntityMetadata>();
 
-  constructor(database: DataSource) {
+  /** With `schema`, it writes to the tables of the same names there. */
+  constructor(
+    database: DataSource,
+    private readonly schema?: string,
+  ) {
     for (const table of database.entityMetadatas) this.tables.set(table.target as Table, table);
   }
 
@@ -29,7 +33,11 @@ export class RowWrites {
       const write = writes.get(shape);
       if (write) write.rows.push(row);
       else
-        writes.set(shape, { shape, rows: [row], sql: (rows) => sql(kind, metadata, names, rows) });
+        writes.set(shape, {
+          shape,
+          rows: [row],
+          sql: (rows) => sql(kind, metadata, this.schema, names, rows),
+        });
     }
     return [...writes.values()].sort((left, right) => (left.shape < right.shape ? -1 : 1));
   }
@@ -55,7 +63,14 @@ export class RowWrites {
   }
 }
 
-function sql(kind: Change['kind'], table: EntityMetadata, names: string[], rows: string): string {
+function sql(
+  kind: Change['kind'],
+  table: EntityMetadata,
+  schema: string | undefined,
+  names: string[],
+  rows: string,
+): string {
+  const path = schema ? `${schema}.${table.tableName}` : table.tablePath;
   const list = (columns: Column[], spell: (column: Column) => string, separator = ', '): string =>
     columns.map(spell).join(separator);
   const source = (columns: Column[]): string =>
@@ -63,16 +78,16 @@ function sql(kind: Change['kind'], table: EntityMetadata, names: string[], rows:
   const sameKey = list(table.primaryColumns, (key) => `stored.${assignment(key)}`, ' AND ');
   switch (kind) {
     case 'insert':
-      return `INSERT INTO ${table.tablePath} (${list(table.columns, storedName)})
+      return `INSERT INTO ${path} (${list(table.columns, storedName)})
         SELECT * FROM ${source(table.columns)}`;
     case 'update': {
       const columns = table.columns.filter(({ propertyName }) => names.includes(propertyName));
       const changed = columns.filter(({ isPrimary }) => !isPrimary);
-      return `UPDATE ${table.tablePath} AS stored SET ${list(changed, assignment)}
+      return `UPDATE ${path} AS stored SET ${list(changed, assignment)}
         FROM ${source(columns)} WHERE ${sameKey}`;
     }
     case 'delete':
-      return `DELETE FROM ${table.tablePath} AS stored
+      return `DELETE FROM ${path} AS stored
         USING ${source(table.primaryColumns)} WHERE ${sameKey}`;
   }
 }
