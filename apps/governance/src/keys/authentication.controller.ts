@@ -34,12 +34,13 @@ export class AuthenticationController {
   authenticate(request: { keyHash: string; workspace?: string }): Promise<Principal | Refusal> {
     const { keyHash, workspace } = request;
     return this.operatorHash && keyHash === this.operatorHash
-      ? this.operator(workspace ?? DEFAULT_WORKSPACE_ID)
+      ? this.operator(workspace)
       : this.keyHolder(keyHash, workspace);
   }
 
-  private async operator(named: string): Promise<Principal | Refusal> {
-    const workspace = await this.workspaces.find(named);
+  private async operator(named?: string): Promise<Principal | Refusal> {
+    // Without a look at the tables, so that the operator can still have them rebuilt.
+    const workspace = named ? await this.workspaces.find(named) : { id: DEFAULT_WORKSPACE_ID };
     if (!workspace) {
       return new Refusal('not_found', 'workspace_not_found', `There is no workspace "${named}".`);
     }
