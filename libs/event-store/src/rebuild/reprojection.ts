@@ -30,7 +30,6 @@ export class Reprojection {
   private readonly writes: RowWrites;
   private readonly paths: string[];
   private readonly tables: ShadowTable[];
-  private readonly timerTables = new Set<Table>();
   /** Every event up to here is in the shadows, and no later one. */
   private settled = 0;
 
@@ -39,11 +38,9 @@ export class Reprojection {
     private readonly session: QueryRunner,
     private readonly projections: Projection[],
   ) {
-    const projected = database.entityMetadatas.filter(({ target }) => {
-      const table = target as Table;
-      if (table.unprojected) this.timerTables.add(table);
-      return !table.unprojected;
-    });
+    const projected = (database.options.entities as Table[])
+      .filter(({ unprojected }) => !unprojected)
+      .map((table) => database.getMetadata(table));
     this.tail = new LogTail(database);
     this.writes = new RowWrites(database, 'pg_temp');
     this.paths = projected.map(({ tablePath }) => tablePath);
@@ -103,7 +100,7 @@ export class Reprojection {
       const changes = rows
         .map((row) => toLoggedEvent(row))
         .flatMap((event) => this.projections.flatMap((project) => project(event)))
-        .filter(({ table }) => !this.timerTables.has(table));
+        .filter(({ table }) => !table.unprojected);
       for (const write of this.writes.plan(changes)) {
         await this.session.query(write.sql('$1'), [stringifyJson(write.rows)]);
       }
