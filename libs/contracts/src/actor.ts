@@ -23,6 +23,8 @@ export interface Actor {
   agentId?: string;
   /** Of a personal run and the runs that it starts: the one user who sees them, beside admins. */
   privateTo?: string;
+  /** Of past history that was imported. Its events go to no trigger, wait or webhook. */
+  imported?: true;
 }
 
 /** The run that did something, and its place in a chain of runs. */

@@ -44,6 +44,7 @@ export interface EventView {
   userId: string | null;
   timestamp: string;
   cause?: Origin['cause'];
+  imported?: true;
 }
 
 /** An event as a flow reads it. */

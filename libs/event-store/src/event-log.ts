@@ -86,7 +86,7 @@ export class EventLog extends LogReader {
 
   /**
    * Like `execute`, for the commits of several origins, which are logged all or none. The caller
-   * sees to it that such commands take turns.
+   * sees to it that such commands take turns. A commit may have a time of its own.
    */
   async executeTogether<Result>(
     decide: (time: string) => Promise<{ commits: Commit[]; result: Result }>,
@@ -95,7 +95,7 @@ export class EventLog extends LogReader {
     while (Date.now() < deadline) {
       const time = new Date().toISOString();
       const { commits, result } = await decide(time);
-      const parts = commits.map((commit) => encodeCommit({ ...commit, time }, this.projections));
+      const parts = commits.map((commit) => encodeCommit({ time, ...commit }, this.projections));
       const events = parts.flatMap((part) => part.events);
       if (events.length === 0) return result;
       const changes = parts.flatMap((part) => part.changes);

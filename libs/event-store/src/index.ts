@@ -24,6 +24,7 @@ export { toEventView } from './read/event-row';
 export { type EventFilter, listEvents } from './read/list-events';
 export { LogTail } from './read/log-tail';
 export { scanEvents } from './read/scan-events';
+export { type ScanKey, scanPages } from './read/scan-pages';
 export { workspaceIds } from './read/workspace-ids';
 export { Rebuilder } from './rebuild/rebuilder';
 export { Turns } from './turns';

@@ -91,6 +91,8 @@ export class EventsController {
     @Res() reply: FastifyReply,
   ): Promise<void> {
     const filter = toFilter(request.caller, query);
+    // Someone who follows what happens now is not to be flooded with an import.
+    filter.liveOnly = !filter.since;
     const lastEventId = request.headers['last-event-id']?.toString();
     const last = query.last ? Number(query.last) : undefined;
     const start = unlessRefused(await this.streams.startOf(filter, { lastEventId, last }));

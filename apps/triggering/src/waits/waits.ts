@@ -57,6 +57,7 @@ export class Waits {
       workspaceId,
       typeRegex: patternRegex(pattern),
       since,
+      liveOnly: true,
     });
     for await (const event of earlier) if (satisfies(event)) return this.signal(wait, event);
   }

@@ -49,8 +49,10 @@ function statement(writes: RowWrite[]): string {
     ), widened AS MATERIALIZED (
       SELECT ARRAY(
         SELECT ordinality::integer - 1
-        FROM ROWS FROM (json_to_recordset($1) AS ("workspaceId" uuid, data json)) WITH ORDINALITY
-        WHERE data IS NOT NULL AND "workspaceId" IN (SELECT workspace FROM stamps WHERE subscribed)
+        FROM ROWS FROM (json_to_recordset($1) AS ("workspaceId" uuid, actor json, data json))
+          WITH ORDINALITY
+        WHERE data IS NOT NULL AND actor->>'imported' IS NULL
+          AND "workspaceId" IN (SELECT workspace FROM stamps WHERE subscribed)
         UNION SELECT unnest(indexes) FROM routes WHERE consumer = 'notifications' ORDER BY 1
       ) AS indexes
       WHERE EXISTS (SELECT FROM stamps WHERE subscribed)

@@ -73,7 +73,7 @@ export function encodeCommit(commit: Commit, projections: Projection[]): Encoded
         : `${publicJson.slice(0, -1)},"detail":${stringifyJson(detail)}}`;
     logged.detail = detail;
     for (const project of projections) for (const change of project(logged)) changes.push(change);
-    const consumers: Consumer[] = data ? ['triggering'] : [];
+    const consumers: Consumer[] = data && !actor.imported ? ['triggering'] : [];
     if (deliverTo) consumers.push(...deliverTo);
     return { workspaceId, stream, version, json, publicJson, consumers, deliverTo };
   });

@@ -40,5 +40,6 @@ export function toEventView(event: LoggedEvent): EventView {
     userId: event.actor.userId ?? null,
     timestamp: event.time,
     cause: event.cause,
+    imported: event.actor.imported,
   };
 }

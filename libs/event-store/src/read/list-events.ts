@@ -18,6 +18,8 @@ export interface EventFilter extends InWorkspace, Visibility {
   since?: string;
   /** Exclusive. */
   until?: string;
+  /** Leaves out imported history. */
+  liveOnly?: boolean;
 }
 
 // The statement is planned with its values, so a condition that is not asked for costs nothing.
@@ -25,6 +27,10 @@ export const MATCHING = `FROM log.events WHERE workspace_id = $1 AND data IS NOT
   AND ($2::text IS NULL OR type ~ $2) AND ($3::text IS NULL OR subject_id = $3)
   AND ($4::timestamptz IS NULL OR time >= $4) AND ($5::timestamptz IS NULL OR time < $5)
   AND ($6::text IS NULL OR coalesce(actor->>'privateTo', $6) = $6)`;
+
+export function liveCondition({ liveOnly }: EventFilter): string {
+  return liveOnly ? "AND actor->>'imported' IS NULL" : '';
+}
 
 export function matchingValues(filter: EventFilter): unknown[] {
   const { workspaceId, typeRegex, subjectId, since, until, visibleTo } = filter;

@@ -3,7 +3,7 @@ import { type LoggedEvent, Unavailable } from '@playbus/contracts';
 import type { DataSource } from 'typeorm';
 import { Batcher } from '../batcher';
 import { type EventRow, PUBLIC_COLUMNS, toLoggedEvent } from './event-row';
-import { type EventFilter, MATCHING, matchingValues } from './list-events';
+import { type EventFilter, liveCondition, MATCHING, matchingValues } from './list-events';
 
 const PAGE_EVENTS = 500;
 /** As stored, which may be compressed. A page ends with the event that passes this. */
@@ -34,7 +34,8 @@ export class LogTail {
   async before(filter: EventFilter, last?: number): Promise<number> {
     const [{ first }] = await this.database.query<[{ first: number | null }]>(
       `SELECT min(position) AS first FROM (
-         SELECT position ${MATCHING} ORDER BY time DESC, position DESC LIMIT $7
+         SELECT position ${MATCHING} ${liveCondition(filter)}
+         ORDER BY time DESC, position DESC LIMIT $7
        ) AS matching`,
       [...matchingValues(filter), last],
     );
@@ -53,7 +54,8 @@ export class LogTail {
          SELECT *, count(*) OVER () AS found,
            sum(pg_column_size(data)) OVER (ORDER BY position) - pg_column_size(data) AS earlier
          FROM (
-           SELECT ${PUBLIC_COLUMNS} ${MATCHING} AND position > $7 AND position <= $8
+           SELECT ${PUBLIC_COLUMNS} ${MATCHING} ${liveCondition(filter)}
+           AND position > $7 AND position <= $8
            ORDER BY position LIMIT ${PAGE_EVENTS}
          ) AS page
        ) AS weighed WHERE earlier < ${PAGE_BYTES} ORDER BY position`,

@@ -1,7 +1,7 @@
 import type { LoggedEvent } from '@playbus/contracts';
 import type { DataSource } from 'typeorm';
 import { type EventRow, PUBLIC_COLUMNS, toLoggedEvent } from './event-row';
-import { type EventFilter, MATCHING, matchingValues } from './list-events';
+import { type EventFilter, liveCondition, MATCHING, matchingValues } from './list-events';
 
 const PAGE = 200;
 
@@ -14,7 +14,7 @@ export async function* scanEvents(
   do {
     const last = rows.at(-1);
     rows = await database.query<EventRow[]>(
-      `SELECT ${PUBLIC_COLUMNS} ${MATCHING}
+      `SELECT ${PUBLIC_COLUMNS} ${MATCHING} ${liveCondition(filter)}
        AND ($7::timestamptz IS NULL OR (time, position) > ($7, $8))
        ORDER BY time, position LIMIT ${PAGE}`,
       [...matchingValues(filter), last?.time, last?.position],

@@ -1,0 +1,78 @@
+import type { LoggedEvent } from '@playbus/contracts';
+import type { KeyedConnection } from '../database/keyed-connection';
+import { EVENT_COLUMNS, type EventRow, PUBLIC_COLUMNS, toLoggedEvent } from './event-row';
+import type { EventFilter } from './list-events';
+
+/** How many events one page looks through, whether or not they pass the filter. */
+const STRIDE = 1000;
+/** As stored, which may be compressed. A page ends with the event that passes this. */
+const PAGE_BYTES = 512 * 1024;
+
+/** A place in the order of time. */
+export interface ScanKey {
+  time: string;
+  position: number;
+}
+
+export interface Scan extends EventFilter {
+  /** Goes on from the `reached` of an earlier page. */
+  after?: ScanKey;
+  /** For an entity's event, the detail is the whole entity before and after. */
+  withDetail?: boolean;
+}
+
+export interface ScanPage {
+  /** May be empty where the filter leaves nothing. */
+  events: LoggedEvent[];
+  reached: ScanKey;
+}
+
+// `time >=` is what bounds the walk through the index.
+const AFTER = `FROM log.events WHERE workspace_id = $1 AND data IS NOT NULL
+  AND time >= $2::timestamptz AND (time, position) > ($2::timestamptz, $3::bigint)`;
+
+const PAGE_END = `SELECT time, position FROM (
+    SELECT time, position,
+      sum(bytes) OVER (ORDER BY time, position ROWS UNBOUNDED PRECEDING) - bytes AS earlier
+    FROM (
+      SELECT time, position, pg_column_size(data) + coalesce(pg_column_size(detail), 0) AS bytes
+      ${AFTER} AND time < $4::timestamptz ORDER BY time, position LIMIT ${STRIDE}
+    ) AS stride
+  ) AS weighed WHERE earlier < ${PAGE_BYTES} ORDER BY time DESC, position DESC LIMIT 1`;
+
+const PAGE = `${AFTER}
+  AND time <= $4::timestamptz AND (time, position) <= ($4::timestamptz, $5::bigint)
+  AND ($6::text IS NULL OR type ~ $6) AND ($7::text IS NULL OR subject_id = $7)
+  AND ($8::text IS NULL OR coalesce(actor->>'privateTo', $8) = $8)
+  AND (NOT $9::boolean OR actor->>'imported' IS NULL)
+  ORDER BY time, position LIMIT ${STRIDE}`;
+
+/**
+ * The events that users may see, oldest first, for a long walk through history. Each page costs the
+ * same however large the log is and however little passes the filter, and needs no statistics.
+ */
+export async function* scanPages(
+  connection: KeyedConnection,
+  { workspaceId, since = '-infinity', until = 'infinity', after, withDetail, ...filter }: Scan,
+): AsyncGenerator<ScanPage> {
+  const { typeRegex, subjectId, visibleTo, liveOnly = false } = filter;
+  const [name, columns] = withDetail ? ['scan-whole', EVENT_COLUMNS] : ['scan', PUBLIC_COLUMNS];
+  const read = async ({ time, position }: ScanKey): Promise<ScanPage | undefined> => {
+    const start = [workspaceId, time, position];
+    const [end] = await connection.query<EventRow>('scan-end', PAGE_END, [...start, until]);
+    if (!end) return undefined;
+    const reached = { time: end.time.toISOString(), position: end.position };
+    const rows = await connection.query<EventRow>(name, `SELECT ${columns} ${PAGE}`, [
+      ...[...start, reached.time, reached.position],
+      ...[typeRegex, subjectId, visibleTo, liveOnly],
+    ]);
+    return { events: rows.map((row) => toLoggedEvent(row)), reached };
+  };
+  for (let page = await read(after ?? { time: since, position: 0 }); page; ) {
+    // PostgreSQL finds the next page while the caller works on this one.
+    const next = read(page.reached);
+    next.catch(() => undefined);
+    yield page;
+    page = await next;
+  }
+}
