@@ -18,7 +18,7 @@ interface Frame {
 const RECONNECT_MS = 1000;
 
 /** The frames of Playbus's own streams: lines end in LF, and no field comes twice. */
-async function* frames(body: ReadableStream<string>): AsyncGenerator<Frame> {
+export async function* frames(body: ReadableStream<string>): AsyncGenerator<Frame> {
   const reader = body.getReader();
   let rest = '';
   try {

@@ -1,3 +1,4 @@
 import type { Feature } from '@playbus/service';
+import { ImportsController } from './imports.controller';
 
-export const imports: Feature = {};
+export const imports: Feature = { controllers: [ImportsController] };

@@ -1,5 +1,33 @@
+import { type ImportReport, parseJson } from '@playbus/contracts';
+import { frames } from '../follow-events';
+import { PlaybusError } from '../playbus-error';
 import type { Transport } from '../transport';
+
+type Frame = ImportReport & { status: 'running' | 'completed' | 'failed' };
 
 export class ImportsRoutes {
   constructor(private readonly api: Transport) {}
+
+  /** Sends JSON Lines. Progress begins once the whole file has arrived. */
+  async run(
+    file: string | Blob | ReadableStream<Uint8Array>,
+    onProgress?: (soFar: ImportReport) => void,
+  ): Promise<ImportReport> {
+    const request = {
+      method: 'POST',
+      headers: { accept: 'text/event-stream', 'content-type': 'application/jsonl' },
+      body: file,
+      duplex: 'half',
+      // With any other setting, Node's fetch keeps a copy of all that it sends.
+      redirect: 'error',
+      window: null,
+    };
+    for await (const { data = '{}' } of frames(await this.api.openStream('/import', {}, request))) {
+      const { status, ...report } = parseJson(data) as unknown as Frame;
+      if (status === 'completed') return report;
+      if (status === 'running') onProgress?.(report);
+    }
+    const message = 'The import broke off. Import the file again: nothing will be duplicated.';
+    throw new PlaybusError('import_interrupted', message);
+  }
 }

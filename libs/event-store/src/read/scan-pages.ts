@@ -68,7 +68,7 @@ export async function* scanPages(
     ]);
     return { events: rows.map((row) => toLoggedEvent(row)), reached };
   };
-  for (let page = await read(after ?? { time: since, position: 0 }); page; ) {
+  for (let page = await read(after ?? { time: since, position: 0 }); page;) {
     // PostgreSQL finds the next page while the caller works on this one.
     const next = read(page.reached);
     next.catch(() => undefined);

@@ -21,7 +21,7 @@ export class AcceptedDeliveryRow {
 }
 
 export function projectDeliveries(logged: ProjectedEvent): Change[] {
-  if (logged.type !== WEBHOOK_RECEIVED) return [];
+  if (logged.type !== WEBHOOK_RECEIVED || logged.actor.imported) return [];
   const { sourceId, event, deliveryId } = logged.data as unknown as WebhookData;
   const id = logged.stream.slice(STREAM.length);
   const row = { id, sourceId, event, deliveryId, eventId: eventId(logged), createdAt: logged.time };
