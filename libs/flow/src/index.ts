@@ -22,3 +22,4 @@ export { initialState, type RunState } from './interpreter/state';
 export type { Flow } from './model';
 export { eventTrigger } from './event-trigger';
 export { withWebhookBody } from './interpreter/webhook-body';
+export * from './rehearsal';

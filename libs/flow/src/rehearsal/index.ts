@@ -1,0 +1,1 @@
+export { type Cue, mockResult, Rehearsal, rehearse, rehearseAsync, type Reply } from './rehearsal';
