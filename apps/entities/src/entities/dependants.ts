@@ -1,8 +1,12 @@
 import { type NewEvent, Refusal } from '@playbus/contracts';
-import { facetDetached, type FacetState } from '../facets/facet';
+import {
+  facetDetached,
+  type FacetState,
+  relationDeleted,
+  type RelationState,
+} from '@playbus/records';
 import { FACETS } from '../facets/facet.table';
 import type { RecordReader } from '../records/record-reader';
-import { relationDeleted, type RelationState } from '../relations/relation';
 import { selectRelations } from '../relations/select-relations';
 
 /**

@@ -23,9 +23,9 @@ import {
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
 import type { ClosedFilter } from '@playbus/expressions';
+import { type FacetState } from '@playbus/records';
 import { Settings } from '@playbus/service';
 import { DataSource } from 'typeorm';
-import type { FacetState } from '../facets/facet';
 import { selectFacets } from '../facets/facet.table';
 import { RecordReader } from '../records/record-reader';
 import { readHistory } from './history';

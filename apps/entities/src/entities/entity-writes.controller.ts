@@ -12,13 +12,21 @@ import {
   updateEntity,
 } from '@playbus/contracts';
 import { type Decision, EventLog } from '@playbus/event-store';
+import {
+  decideCreate,
+  decideUpdate,
+  entityDeleted,
+  type Head,
+  loadHead,
+  stateIn,
+  streamOf,
+  type Transition,
+} from '@playbus/records';
 import { Settings } from '@playbus/service';
 import { nextClaim } from '../records/claim';
-import { type Head, loadHead, stateIn, streamOf, type Transition } from '../records/record';
 import { RecordReader } from '../records/record-reader';
 import { endDependants } from './dependants';
 import { duplicatesOf } from './duplicates';
-import { decideCreate, decideUpdate, entityDeleted } from './entity';
 
 interface Creation {
   created: boolean;

@@ -9,7 +9,7 @@ import {
   type Refusal,
 } from '@playbus/contracts';
 import { type EventLog, jsonBytes, toEventView } from '@playbus/event-store';
-import { streamOf } from '../records/record';
+import { streamOf } from '@playbus/records';
 
 /** Events are read this many at a time, so that a page of large ones ends before it fills memory. */
 const AT_A_TIME = 10;

@@ -7,8 +7,8 @@ import {
   type ProjectedEvent,
 } from '@playbus/event-store';
 import { instantOf, kindKey, order } from '@playbus/expressions';
+import { streamOf, type Transition } from '@playbus/records';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { streamOf, type Transition } from '../records/record';
 
 /**
  * One row for each property that holds a number or a date. GIN finds only equal values, and without

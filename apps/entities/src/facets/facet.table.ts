@@ -1,10 +1,10 @@
 import type { AsOf, InWorkspace, JsonObject } from '@playbus/contracts';
 import { kindKey } from '@playbus/expressions';
+import { type FacetState } from '@playbus/records';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Selection } from '../records/record-reader';
 import type { Stored } from '../records/sql';
 import { keepVersions, RecordRow } from '../records/versions';
-import type { FacetState } from './facet';
 
 abstract class FacetColumns extends RecordRow {
   @Column('text') entityId!: string;

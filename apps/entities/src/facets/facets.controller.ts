@@ -18,11 +18,20 @@ import {
   updateFacet,
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
+import {
+  decideAttach,
+  decideFacetUpdate,
+  facetDetached,
+  facetId,
+  type FacetState,
+  loadHead,
+  stateIn,
+  streamOf,
+  type Transition,
+} from '@playbus/records';
 import { Settings } from '@playbus/service';
 import { checkEntitiesExist } from '../entities/existence';
-import { loadHead, stateIn, streamOf, type Transition } from '../records/record';
 import { RecordReader } from '../records/record-reader';
-import { decideAttach, decideFacetUpdate, facetDetached, facetId, type FacetState } from './facet';
 import { selectFacets } from './facet.table';
 
 function nameOf({ facetId: id, entityId, slug }: FacetReference): string {

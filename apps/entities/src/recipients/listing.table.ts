@@ -7,9 +7,8 @@ import {
   type ProjectedEvent,
 } from '@playbus/event-store';
 import { kindKey } from '@playbus/expressions';
+import { listedIn, streamOf, type Transition } from '@playbus/records';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import { streamOf, type Transition } from '../records/record';
-import { listedIn } from './spellings';
 
 /** One row for each address and phone number of an entity, since any kind may serve as a list. */
 @Entity('listings')

@@ -2,8 +2,8 @@ import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import { findExcluded, type InWorkspace } from '@playbus/contracts';
 import { KeyedConnection } from '@playbus/event-store';
+import { spellingsOf } from '@playbus/records';
 import { listingKey } from './listing.table';
-import { spellingsOf } from './spellings';
 
 @Controller()
 export class RecipientsController {

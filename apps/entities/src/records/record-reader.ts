@@ -7,9 +7,9 @@ import {
   Refusal,
 } from '@playbus/contracts';
 import { readCursor, toPage } from '@playbus/event-store';
+import { type Versioned } from '@playbus/records';
 import { Settings } from '@playbus/service';
 import { DataSource } from 'typeorm';
-import type { Versioned } from './record';
 import { Parameters, rowsAt, stateColumns, type Stored } from './sql';
 
 /** Which records to read. In its SQL a record is `record`. */

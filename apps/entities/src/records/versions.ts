@@ -7,8 +7,8 @@ import {
   type Table,
   updateRow,
 } from '@playbus/event-store';
+import { notBefore, type Noun, streamOf, type Transition, type Versioned } from '@playbus/records';
 import { Column, PrimaryColumn } from 'typeorm';
-import { notBefore, type Noun, streamOf, type Transition, type Versioned } from './record';
 
 export abstract class RecordRow {
   @PrimaryColumn('uuid') workspaceId!: string;

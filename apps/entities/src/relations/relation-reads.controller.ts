@@ -15,9 +15,9 @@ import {
   type Relation,
   type RelationFilter,
 } from '@playbus/contracts';
+import { type RelationState } from '@playbus/records';
 import { checkEntitiesExist } from '../entities/existence';
 import { RecordReader } from '../records/record-reader';
-import type { RelationState } from './relation';
 import { type RelatedFilter, selectRelated, selectRelations } from './select-relations';
 
 @Controller()

@@ -10,12 +10,19 @@ import {
   type Relation,
 } from '@playbus/contracts';
 import { type Decision, EventLog } from '@playbus/event-store';
+import {
+  decideRelate,
+  loadHead,
+  relationDeleted,
+  type RelationState,
+  stateIn,
+  streamOf,
+  type Transition,
+} from '@playbus/records';
 import { Settings } from '@playbus/service';
 import { checkEntitiesExist } from '../entities/existence';
 import { claimStream, nextClaim } from '../records/claim';
-import { loadHead, stateIn, streamOf, type Transition } from '../records/record';
 import { RecordReader } from '../records/record-reader';
-import { decideRelate, relationDeleted, type RelationState } from './relation';
 import { selectRelations } from './select-relations';
 
 interface Creation {

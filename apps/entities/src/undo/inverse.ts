@@ -1,8 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type LoggedEvent, type NewEvent, Refusal } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { DataSource } from 'typeorm';
-import { endDependants } from '../entities/dependants';
 import {
   loadHead,
   notBefore,
@@ -11,7 +9,9 @@ import {
   streamOf,
   type Transition,
   type Versioned,
-} from '../records/record';
+} from '@playbus/records';
+import { DataSource } from 'typeorm';
+import { endDependants } from '../entities/dependants';
 import { RecordReader } from '../records/record-reader';
 import { RECORD_KINDS, type RecordKind, recreated } from './record-kinds';
 import { differingFields, revert } from './revert';

@@ -1,9 +1,15 @@
 import type { Entity, NewEvent } from '@playbus/contracts';
-import { entityDeleted } from '../entities/entity';
-import { updateData } from '../entities/event-data';
-import { facetDetached, type FacetState } from '../facets/facet';
-import { type Noun, recordEvent, type Versioned } from '../records/record';
-import { relationDeleted, type RelationState } from '../relations/relation';
+import {
+  entityDeleted,
+  facetDetached,
+  type FacetState,
+  type Noun,
+  recordEvent,
+  relationDeleted,
+  type RelationState,
+  updateData,
+  type Versioned,
+} from '@playbus/records';
 
 /** What undoing needs to know of entities, relations and roles. */
 export interface RecordKind<State extends Versioned = Versioned> {

@@ -1,6 +1,5 @@
 import { type Json, type JsonObject, ownValue, sameJson } from '@playbus/contracts';
-import { differingKeys } from '../entities/event-data';
-import type { Versioned } from '../records/record';
+import { differingKeys, type Versioned } from '@playbus/records';
 
 /** An entity or a role. A relation has neither, and never changes. */
 export interface Editable extends Versioned {

@@ -1,7 +1,6 @@
 import type { TriggerDecision } from '@playbus/contracts';
 import type { EventLog } from '@playbus/event-store';
-import { fireStream } from '../fires/fire';
-import type { HeldFire } from './held-fire';
+import { fireStream, type HeldFire } from '@playbus/firing';
 import { leftStream } from './held.table';
 
 type Explanation = Pick<TriggerDecision, 'outcome' | 'reason' | 'runId'>;

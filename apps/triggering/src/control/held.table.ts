@@ -7,9 +7,8 @@ import {
   type ProjectedEvent,
   updateRow,
 } from '@playbus/event-store';
+import { FIRE_HELD, type Gate, type HeldFire } from '@playbus/firing';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { Gate } from './gate';
-import { FIRE_HELD, type HeldFire } from './held-fire';
 
 export const FIRE_LEFT = 'playbus.fire.left';
 

@@ -1,18 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import type { NewEvent } from '@playbus/contracts';
 import { Batcher, type Decision, EventLog, KeyedConnection, Turns } from '@playbus/event-store';
-import { Settings } from '@playbus/service';
-import { fireStream } from '../fires/fire';
-import type { Gate } from './gate';
-import { type HeldFire, merge, pass, skip } from './held-fire';
 import {
   concurrencyTurn,
   debounceTurn,
+  fireStream,
+  type Gate,
   headWithin,
+  type HeldFire,
   type InLine,
+  merge,
+  pass,
+  skip,
   throttleTurn,
   type Turn,
-} from './lane-rules';
+} from '@playbus/firing';
+import { Settings } from '@playbus/service';
 
 /** The most that one turn lets through a concurrency limit or a throttle. */
 const TURN_SIZE = 100;

@@ -8,8 +8,7 @@ import {
   type RunLeft,
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { fireStream } from '../fires/fire';
-import { type HeldFire, resubmit } from './held-fire';
+import { fireStream, type HeldFire, resubmit } from '@playbus/firing';
 import { FIRE_LEFT, leftStream } from './held.table';
 import { LaneChecks } from './lane-checks';
 

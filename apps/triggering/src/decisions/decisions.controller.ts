@@ -16,10 +16,9 @@ import {
   type Visibility,
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
+import { fireStream, runIdFor, toMatched, type TriggerSpan } from '@playbus/firing';
 import { explainMismatch } from '@playbus/triggers';
 import { explainControl } from '../control/explain-fire';
-import { fireStream, runIdFor } from '../fires/fire';
-import { toMatched, type TriggerSpan } from '../matching/trigger-history';
 import { TriggerSets } from '../matching/trigger-sets';
 import { Counts } from '../workers/counts';
 

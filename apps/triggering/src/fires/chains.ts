@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { NewEvent, Origin } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
+import { fireStream } from '@playbus/firing';
 import { Settings } from '@playbus/service';
-import { fireStream } from './fire';
 
 /** A run that wants a place in a chain. */
 export interface Applicant {

@@ -2,8 +2,8 @@ import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import { admitChildRun, type InWorkspace, Refusal } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
+import { fireStream } from '@playbus/firing';
 import { type Applicant, Chains } from './chains';
-import { fireStream } from './fire';
 
 @Controller()
 export class FiresController {

@@ -1,13 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { ActiveTrigger, LoggedEvent, Origin, RunRequest } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
+import { requestRun, submit, type TriggerHistory } from '@playbus/firing';
 import { Settings } from '@playbus/service';
-import { submit } from '../control/held-fire';
-import type { TriggerHistory } from '../matching/trigger-history';
 import { TriggerSets } from '../matching/trigger-sets';
 import { Counts } from '../workers/counts';
 import { type Applicant, Chains } from './chains';
-import { requestRun } from './fire';
 
 interface Match {
   event: LoggedEvent;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type LoggedEvent, TRIGGER_SET_STREAM, type TriggerSetChange } from '@playbus/contracts';
 import { EventLog, Turns } from '@playbus/event-store';
-import { TriggerHistory } from './trigger-history';
+import { TriggerHistory } from '@playbus/firing';
 
 /** Each workspace's triggers in memory. An event's stamp tells when there is more to read. */
 @Injectable()

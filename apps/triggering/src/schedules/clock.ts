@@ -2,13 +2,20 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { Bus, Loop } from '@playbus/bus';
 import { findUser, type RunRequest } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
+import {
+  coveredUntil,
+  fireStream,
+  planTicks,
+  type Stretch,
+  tickFires,
+  tickRunId,
+  ticksBetween,
+  type TriggerHistory,
+  type TriggerSpan,
+} from '@playbus/firing';
 import { nextFires } from '@playbus/triggers';
-import { fireStream } from '../fires/fire';
-import type { TriggerHistory, TriggerSpan } from '../matching/trigger-history';
 import { TriggerSets } from '../matching/trigger-sets';
 import { CLAIM_SIZE, ScheduleTimers, type Timer } from './schedule-timers';
-import { coveredUntil, tickFires, tickRunId } from './tick-fires';
-import { planTicks, type Stretch, ticksBetween } from './ticks';
 
 /** Fires the schedules that are due. Every replica runs one. */
 @Injectable()

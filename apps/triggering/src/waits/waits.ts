@@ -7,9 +7,9 @@ import {
   stringifyJson,
 } from '@playbus/contracts';
 import { Batcher, EventLog, KeyedConnection, scanEvents } from '@playbus/event-store';
+import { compileWait, placeWait, routeOfEvent, type Shape, type Wait } from '@playbus/firing';
 import { matchesPattern, patternRegex } from '@playbus/triggers';
 import { DataSource } from 'typeorm';
-import { compileWait, placeWait, routeOfEvent, type Shape, type Wait } from './wait';
 
 /**
  * Brings events to the steps that wait for them. A wait is stored and then looks back through the

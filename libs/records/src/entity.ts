@@ -1,0 +1,108 @@
+import {
+  type Action,
+  type Entity,
+  type EntityChange,
+  invalidField,
+  type Limits,
+  type NewEntity,
+  type NewEvent,
+  notFound,
+  Refusal,
+} from '@playbus/contracts';
+import type { Decision } from '@playbus/event-store';
+import { checkContent, checkName } from './checks';
+import { type Head, notBefore, recordEvent } from './record';
+import { differingKeys, flatten, updateData } from './event-data';
+
+/** Titles are indexed, and an index entry holds some 2,700 bytes. */
+const MAX_TITLE = 800;
+
+function check({ title, description, properties }: Entity, limits: Limits): Refusal | undefined {
+  if (title.trim() === '' || title.length > MAX_TITLE) {
+    return invalidField(
+      'title',
+      'invalid_field',
+      `title must be text of 1 to ${MAX_TITLE} characters, not all spaces.`,
+    );
+  }
+  return checkContent('entity', { title, description, properties }, limits);
+}
+
+export function decideCreate(
+  head: Head<Entity>,
+  { workspaceId, actor, key, args }: Action<NewEntity>,
+  time: string,
+  limits: Limits,
+): Decision<Entity> | Refusal {
+  const { id = key, profileSlug, title, description, properties = {} } = args;
+  if (head.state) {
+    return new Refusal(
+      'conflict',
+      'entity_exists',
+      `An entity with the id "${id}" already exists.`,
+    );
+  }
+  const after: Entity = {
+    id,
+    workspaceId,
+    profileSlug: profileSlug.trim(),
+    title,
+    description: description || null,
+    properties,
+    changedAt: {},
+    userId: actor.userId ?? null,
+    version: head.version + 1,
+    createdAt: time,
+    updatedAt: time,
+  };
+  const refusal =
+    checkName('id', id) ?? checkName('profileSlug', profileSlug) ?? check(after, limits);
+  return (
+    refusal ?? {
+      events: [recordEvent('entity', 'create', { after }, flatten(after))],
+      result: after,
+    }
+  );
+}
+
+export function decideUpdate(
+  { state: before }: Head<Entity>,
+  change: EntityChange,
+  time: string,
+  limits: Limits,
+): Decision<Entity> | Refusal {
+  if (!before) return notFound('entity', change.id);
+  const title = change.title ?? before.title;
+  const description = (change.description ?? before.description) || null;
+  const properties = { ...before.properties, ...change.properties };
+  for (const name of change.removeProperties ?? []) delete properties[name];
+  const changedFields = [
+    ...differingKeys(
+      { title: before.title, description: before.description },
+      { title, description },
+    ),
+    ...differingKeys(before.properties, properties),
+  ];
+  if (changedFields.length === 0) return { events: [], result: before };
+  const updatedAt = notBefore(before, time);
+  const changedAt = {
+    ...before.changedAt,
+    ...Object.fromEntries(changedFields.map((field) => [field, updatedAt])),
+  };
+  // Else an entity whose properties come and go would grow without limit.
+  for (const name of change.removeProperties ?? []) {
+    if (name !== 'title' && name !== 'description') delete changedAt[name];
+  }
+  const version = before.version + 1;
+  const after = { ...before, title, description, properties, changedAt, version, updatedAt };
+  return (
+    check(after, limits) ?? {
+      events: [recordEvent('entity', 'update', { before, after }, updateData(before, after))],
+      result: after,
+    }
+  );
+}
+
+export function entityDeleted(before: Entity): NewEvent {
+  return recordEvent('entity', 'delete', { before }, flatten(before));
+}
