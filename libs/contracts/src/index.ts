@@ -32,6 +32,7 @@ export * from './refusal';
 export * from './request';
 export * from './request-parts';
 export * from './time-units';
+export * from './verbs/agents';
 export * from './verbs/entities';
 export * from './verbs/execution';
 export * from './verbs/notifications';

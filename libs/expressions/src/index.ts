@@ -24,7 +24,7 @@ export { ParseProblem } from './syntax/parse-problem';
 export { parseExpression, parseTemplate, parseTransform } from './syntax/parse';
 export { type Reference, references, rewritePaths } from './syntax/references';
 export { children, EACH, type Expression, type Path, type Segment, spellPath } from './syntax/tree';
-export { type Destination, looksLikeJson } from './templates/destinations';
+export { asData, type Destination, looksLikeJson } from './templates/destinations';
 export { compileText } from './templates/text';
 export { hostReferences, spellsOutHost } from './templates/url-host';
 export { type ParsedValue, parseValueTemplate } from './templates/value-template';

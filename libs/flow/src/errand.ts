@@ -1,14 +1,25 @@
 import type { JsonObject, Limits, Verb } from '@playbus/contracts';
+import type { Behaviour } from '@playbus/steps';
 import { DEFAULT_POLICY } from './compile/failure-policy';
 import type { Flow, FlowNode } from './model';
 
 /** A flow of one step that performs the action, with the default retries. */
 export function errandFlow(verb: Verb<never, unknown>, args: JsonObject, limits: Limits): Flow {
+  const plan: Behaviour['plan'] = () => ({ type: 'perform', verb, args, risk: verb.risk });
+  return singleStepFlow('errand', { type: verb.name, plan }, {}, limits);
+}
+
+export function singleStepFlow(
+  id: string,
+  behaviour: Behaviour,
+  input: JsonObject,
+  limits: Limits,
+): Flow {
   const node: FlowNode = {
-    id: 'errand',
-    key: 'errand',
-    behaviour: { type: verb.name, plan: () => ({ type: 'perform', verb, args, risk: verb.risk }) },
-    resolve: () => ({}),
+    id,
+    key: id,
+    behaviour,
+    resolve: () => input,
     policy: DEFAULT_POLICY,
     entry: true,
     incoming: [],

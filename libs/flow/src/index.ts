@@ -4,6 +4,7 @@ export type { CompileContext, Compiled } from './compile/context';
 export { needsWith } from './compile/message-templates';
 export * from './definitions';
 export { errandFlow } from './errand';
+export { goalAssignment, goalFlow } from './goal-flow';
 export { advance } from './interpreter/advance';
 export type { RunEvent } from './interpreter/events';
 export { evolve } from './interpreter/evolve';
@@ -19,6 +20,7 @@ export {
 export { stepRecords } from './interpreter/records';
 export { retryRun } from './interpreter/retry';
 export { initialState, type RunState } from './interpreter/state';
+export { describeWork, type WorkChanges, workChanges } from './interpreter/work';
 export type { Flow } from './model';
 export { eventTrigger } from './event-trigger';
 export { withWebhookBody } from './interpreter/webhook-body';

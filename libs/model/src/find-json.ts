@@ -1,4 +1,5 @@
-import { type Json, parseJson } from '@playbus/contracts';
+import { type Json, parseJson, sameJson, stringifyJson } from '@playbus/contracts';
+import { z } from 'zod';
 
 function parsed(text: string): Json[] {
   try {
@@ -31,4 +32,17 @@ export function findJson(reply: string): Json[] {
     }
   }
   return found;
+}
+
+/** The one value in a reply that fits the schema, or what to tell the model. */
+export function pickJson(reply: string, schema: z.ZodType): { value: Json } | { fault: string } {
+  const checked = findJson(reply).map((value) => ({
+    value,
+    // zod takes no bigint for a number, so it checks a rounded copy.
+    error: schema.safeParse(JSON.parse(stringifyJson(value))).error,
+  }));
+  const [first, ...others] = checked.filter(({ error }) => !error);
+  if (first && others.every(({ value }) => sameJson(value, first.value))) return first;
+  const error = first ? undefined : checked.at(-1)?.error;
+  return { fault: error ? z.prettifyError(error) : 'It must hold exactly one JSON value.' };
 }

@@ -1,7 +1,15 @@
-import { type Json, type JsonObject, sameJson, stringifyJson } from '@playbus/contracts';
+import {
+  type Conversation,
+  type Json,
+  type JsonObject,
+  type ModelTurn,
+  parseJson,
+  stringifyJson,
+} from '@playbus/contracts';
 import type { generateText, ModelMessage } from 'ai';
 import { z } from 'zod';
-import { findJson } from './find-json';
+import { requestOf, turnOf } from './conversation';
+import { pickJson } from './find-json';
 import type { ModelSettings } from './model-settings';
 
 type Turn = Pick<
@@ -27,12 +35,17 @@ interface JsonAnswer {
 }
 
 const ATTEMPTS = 2;
+const TURN_OUTPUT_TOKENS = 8192;
+/** A model on a small machine of one's own can take minutes. */
+const TURN_TIMEOUT_MS = 300_000;
 
 /** Holds neither the prompt nor the key, so it can be logged. */
 export class ModelFailure extends Error {
   constructor(
     readonly code: 'model_unavailable' | 'model_refused' | 'model_cut_off' | 'model_bad_answer',
     message: string,
+    /** The server's `Retry-After` header. */
+    readonly retryAfter?: string,
   ) {
     super(message);
   }
@@ -40,25 +53,20 @@ export class ModelFailure extends Error {
 
 function failureOf(cause: unknown): ModelFailure {
   const { statusCode = 0, isRetryable, name } = cause as Error & JsonObject;
+  const { responseHeaders } = cause as { responseHeaders?: Record<string, string> };
   if (Number(statusCode) >= 400) {
     const code = isRetryable ? 'model_unavailable' : 'model_refused';
-    return new ModelFailure(code, `The model's server answered with status ${statusCode}.`);
+    const message = `The model's server answered with status ${statusCode}.`;
+    return new ModelFailure(code, message, responseHeaders?.['retry-after']);
   }
   const what = name === 'TimeoutError' ? 'did not answer in time' : 'gave no usable answer';
   return new ModelFailure('model_unavailable', `The model's server ${what}.`);
 }
 
-/** The one value in a reply that fits the schema, or what to tell the model. */
-function pick(reply: string, schema: z.ZodType): { value: Json } | { fault: string } {
-  const checked = findJson(reply).map((value) => ({
-    value,
-    // zod takes no bigint for a number, so it checks a rounded copy.
-    error: schema.safeParse(JSON.parse(stringifyJson(value))).error,
-  }));
-  const [first, ...others] = checked.filter(({ error }) => !error);
-  if (first && others.every(({ value }) => sameJson(value, first.value))) return first;
-  const error = first ? undefined : checked.at(-1)?.error;
-  return { fault: error ? z.prettifyError(error) : 'It must hold exactly one JSON value.' };
+/** Anthropic sends a call's arguments inside its response, which the package reads with `JSON.parse`. */
+function exactInputs(response: string): string[] {
+  const { content } = parseJson(response) as { content: JsonObject[] };
+  return content.filter(({ type }) => type === 'tool_use').map(({ input }) => stringifyJson(input));
 }
 
 /** The operator's model. Inject it with `@Optional()`: there is none unless one is configured. */
@@ -78,6 +86,32 @@ export class Model {
     });
   }
 
+  /** As `PLAYBUS_MODEL` spells it. */
+  get name(): string {
+    return `${this.settings.provider}:${this.settings.name}`;
+  }
+
+  /** An agent's next turn. Like `turn`, it is never repeated here, and throws `ModelFailure`. */
+  async converse(conversation: Conversation): Promise<ModelTurn> {
+    const { languageModel } = await import('./model-providers');
+    let response: string | undefined;
+    const keep =
+      this.settings.provider === 'anthropic'
+        ? (text: string): void => void (response = text)
+        : undefined;
+    const request = {
+      ...requestOf(conversation),
+      maxOutputTokens: TURN_OUTPUT_TOKENS,
+      abortSignal: AbortSignal.timeout(TURN_TIMEOUT_MS),
+    };
+    const reply = await Promise.resolve(
+      languageModel(this.settings, keep).doGenerate(request),
+    ).catch((cause: unknown) => {
+      throw failureOf(cause);
+    });
+    return turnOf(reply, conversation.outputSchema, response ? exactInputs(response) : undefined);
+  }
+
   /** A reply that is cut off or does not fit is asked for once more. Throws `ModelFailure`. */
   async json(question: JsonQuestion): Promise<JsonAnswer> {
     const { instructions, input, schema, maxOutputTokens = 4096, timeoutMs = 60_000 } = question;
@@ -92,7 +126,9 @@ export class Model {
       usage.inputTokens += reply.usage.inputTokens ?? 0;
       usage.outputTokens += reply.usage.outputTokens ?? 0;
       const isCutOff = reply.finishReason === 'length';
-      const picked = isCutOff ? { fault: 'It was cut off. Be briefer.' } : pick(reply.text, check);
+      const picked = isCutOff
+        ? { fault: 'It was cut off. Be briefer.' }
+        : pickJson(reply.text, check);
       if ('value' in picked) return { value: picked.value, usage };
       if (attempt === ATTEMPTS) {
         throw isCutOff

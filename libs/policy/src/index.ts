@@ -1,3 +1,4 @@
+export { grantedCalls } from './grants';
 export { checkDecider, checkPerson } from './deciders';
 export { applyEdits } from './edits';
 export { recommend } from './graduation';

@@ -1,4 +1,12 @@
-import type { Intent, NewPolicyRule, Risk, Role, Tier, Verdict } from '@playbus/contracts';
+import {
+  callUnlisted,
+  type Intent,
+  type NewPolicyRule,
+  type Risk,
+  type Role,
+  type Tier,
+  type Verdict,
+} from '@playbus/contracts';
 import { checkRecipients } from './recipient-lists';
 import { hasRole } from './roles';
 import { isAgentsLaunch, isOff, isReversible, type Tiered, type Tiering, tierOf } from './tiers';
@@ -19,7 +27,7 @@ export type Ruling =
   /** With `holdMs`, nobody need approve it: it goes after that time unless someone stops it. */
   | { decision: 'propose'; tier: Tier; reason: string; holdMs?: number };
 
-type Judged = Tiered & Pick<Intent, 'args' | 'excluded' | 'proposal'>;
+type Judged = Tiered & Pick<Intent, 'args' | 'excluded'>;
 
 export const LEAST_ROLE: Record<Risk, Role> = {
   read: 'member',
@@ -46,6 +54,7 @@ const WHY_DRAFTED: Record<Tiering['source'], string> = {
  */
 export function judge(intent: Judged, rights: Rights, rules: readonly NewPolicyRule[]): Ruling {
   return (
+    checkListed(intent) ??
     checkRights(intent, rights) ??
     checkSwitchedOn(intent, rules) ??
     checkRecipients(intent) ??
@@ -60,6 +69,11 @@ export function checkSwitchedOn(
   return isOff(intent, rules)
     ? deny('verb_off', `${intent.verb} is denied: a policy rule has turned it off.`)
     : undefined;
+}
+
+function checkListed({ verb, proposal }: Judged): Denial | undefined {
+  if (verb !== callUnlisted.name) return undefined;
+  return deny('verb_not_listed', `"${proposal?.tool}" is not among the verbs of this agent step.`);
 }
 
 function checkRights(intent: Judged, rights: Rights): Denial | undefined {

@@ -9,12 +9,16 @@ import {
   type RuleTier,
   runPlaybook,
   type Tier,
+  triggerAutomation,
 } from '@playbus/contracts';
 
 const UNDO_WINDOW_MS = DAY_MS;
 const HOLD_MS = 5 * 60_000;
 
-export type Tiered = Pick<Intent, 'verb' | 'owner' | 'risk' | 'actor' | 'step' | 'guardrails'>;
+export type Tiered = Pick<
+  Intent,
+  'verb' | 'owner' | 'risk' | 'actor' | 'step' | 'guardrails' | 'proposal'
+>;
 
 export interface Tiering {
   tier: Tier;
@@ -47,7 +51,9 @@ export function isReversible(action: Tiered): boolean {
 }
 
 /** Unlike a launch by a step, which a person accepted with the definition that holds it. */
-export function isAgentsLaunch({ verb, actor }: Tiered): boolean {
+export function isAgentsLaunch({ verb, actor, proposal }: Tiered): boolean {
+  if (proposal?.tool !== undefined)
+    return verb === runPlaybook.name || verb === triggerAutomation.name;
   return verb === runPlaybook.name && actor.kind === 'agent';
 }
 

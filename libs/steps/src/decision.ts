@@ -1,4 +1,13 @@
-import type { Asking, Json, JsonObject, ProposalTerms, Risk, Verb } from '@playbus/contracts';
+import type {
+  Asking,
+  Json,
+  JsonObject,
+  ProposalTerms,
+  Risk,
+  TranscriptEntry,
+  Verb,
+  WorkOrder,
+} from '@playbus/contracts';
 
 export interface Done {
   type: 'done';
@@ -35,6 +44,10 @@ export interface Perform {
   proposal?: ProposalTerms;
   /** Why, in the author's words. */
   reason?: string;
+  /** The slug of the agent that chose it, whose action it then is. */
+  agent?: string;
+  /** It does nothing to the world, so it does not count against `max_steps`. */
+  uncounted?: true;
 }
 
 /** What a step makes of its input, or of an answer. Instants are epoch milliseconds. */
@@ -42,8 +55,10 @@ export type Decision =
   | Done
   | Failure
   | Perform
-  /** Until a signal comes, or the instant does. */
-  | { type: 'wait'; until?: number }
+  /** Adds to the step's transcript. The step then plans its next effect. */
+  | { type: 'note'; entries: TranscriptEntry[] }
+  /** Until a signal comes, or the instant does. `work` is on offer to others meanwhile. */
+  | { type: 'wait'; until?: number; work?: WorkOrder }
   /** Until a person's answer comes as a signal, or the instant does. */
   | { type: 'ask'; asking: Asking; until?: number }
   /** Runs the step's body once for each item. */

@@ -1,5 +1,5 @@
-import type { Json, JsonObject, Verb } from '@playbus/contracts';
-import type { Decision } from './decision';
+import type { Json, JsonObject, TranscriptEntry, Verb } from '@playbus/contracts';
+import type { Decision, Failure } from './decision';
 import type { Fields, InputOf, Report } from './fields/field';
 import { sendingSecrets } from './secrets';
 
@@ -14,6 +14,8 @@ export interface Situation {
   readonly userId: string | undefined;
   /** Names the records that the step is about, if they tell it apart from its other executions. */
   readonly recordKey: string | undefined;
+  /** What the step has noted so far. */
+  readonly transcript: readonly TranscriptEntry[];
 }
 
 /** The outputs of the steps that ran for one item of a loop. */
@@ -25,10 +27,12 @@ export interface Behaviour<Input = JsonObject, Result = Json> {
   plan(input: Input, situation: Situation): Decision;
   /** The action that `plan` asked for has been performed. */
   finish?(result: Result, input: Input, situation: Situation): Decision;
+  /** The action was denied, or has failed for good. No decision means that the step fails. */
+  setback?(failure: Failure, situation: Situation): Decision | undefined;
   /** The action has become a proposal. Without this, the step waits for the decision. */
   filed?(proposalId: string, duplicate: boolean): Decision;
   /** What the step waits for has come. No decision means that it was not waiting. */
-  signal?(value: Json, input: Input): Decision | undefined;
+  signal?(value: Json, input: Input, situation: Situation): Decision | undefined;
   /** The instant that the step waited until has come. */
   expire?(input: Input, situation: Situation): Decision;
   /** The output of a step that has repeated its body. */
@@ -56,12 +60,16 @@ interface Form {
   unsupported?: string[];
   /** What each field of the output holds. Absent if it may have any. */
   output?: Record<string, string>;
+  /** The fields of the output that the author names. */
+  alsoGives?(source: JsonObject): string[];
   /** For a query: the field that names the kind of the records in `output.entities`. */
   finds?: string;
   /** What runs for each item that the step repeats over, which its fields read as `record`. */
   each?: StepKind;
   /** The verb of its action, or how its fields choose one. Data contracts are held to this. */
   performs?: Verb<never, unknown> | ((source: JsonObject) => Verb<never, unknown>);
+  /** The workspace's verbs that it names. A launch is blocked while one is unknown or off. */
+  usesVerbs?(source: JsonObject): string[];
   /** The fields that it has when they are not written, where that changes what it does. */
   assumes?: JsonObject;
   /** The handles that it chooses between, beside `error`. */

@@ -1,3 +1,5 @@
+export { type Assignment, orderOf } from './agents/tool-loop';
+export { NO_MODEL } from './agents/transcript';
 export { type CatalogEntry, stepCatalog, writtenFields } from './catalog';
 export { type Decision, type Done, done, fail, type Failure, InputFault, skip } from './decision';
 export type { Behaviour, ItemResult, Situation, StepKind } from './define-step';

@@ -1,4 +1,5 @@
 import type { StepKind } from './define-step';
+import { agent } from './kinds/agent.step';
 import { approve, requireApproval } from './kinds/approve.step';
 import { ask } from './kinds/ask.step';
 import { askHuman } from './kinds/ask-human.step';
@@ -101,6 +102,7 @@ const KINDS = [
   postEvidence,
   reevaluateCriterion,
   completeOutcome,
+  agent,
   playbookRun,
   subAutomation,
 ];

@@ -1,4 +1,4 @@
-const NOT_YET = new Set(['agent', 'capability', 'skill', 'worker_type']);
+const NOT_YET = new Set(['capability', 'skill']);
 
 const OUT_OF_SCOPE = new Set(['command', 'messages_query', 'record_observation']);
 

@@ -83,6 +83,7 @@ const OUTCOME_OF_CODE = new Map<string, ActionOutcome>([
   ['missing_role', 'denied'],
   ['unknown_user', 'denied'],
   ['agent_not_allowed', 'denied'],
+  ['verb_not_listed', 'denied'],
 ]);
 
 export function firstProgress({ verdict, gate }: Judgement): Progress {

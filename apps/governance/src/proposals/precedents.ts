@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Gate, type Intent, type Json, type NewEvent, sameJson } from '@playbus/contracts';
 import { derivedId, EventLog } from '@playbus/event-store';
+import { grantedCalls } from '@playbus/policy';
 import { Actions } from '../actions/actions';
 import { waitsFor } from './filing';
 
@@ -15,7 +16,7 @@ export class Precedents {
     private readonly actions: Actions,
   ) {}
 
-  /** The approved gate of the same run that showed exactly this action, unless it is used up. */
+  /** The approved gate of the same run that showed exactly this action, or granted it to an agent, unless it is used up. */
   async gateFor(intent: Intent): Promise<{ id: string; by?: string; use: NewEvent } | undefined> {
     const { workspaceId, gateId, verb, args, cause, risk, proposal } = intent;
     // Whoever may pass a gate may not be one who could change a definition.
@@ -24,9 +25,12 @@ export class Precedents {
     if (gate?.risk !== 'gate' || gate.progress.status !== 'approved') return undefined;
     const { next } = gate.args as Gate;
     const showed = next?.verb === verb && sameJson(next.args, args as Json);
-    const use = { stream: `gate:${gate.id}`, version: 1, type: 'playbus.gate.used' };
-    if (!showed || gate.cause?.runId !== cause?.runId) return undefined;
-    if (await this.log.find(workspaceId, use)) return undefined;
+    const uses = showed ? 1 : grantedCalls(next, intent);
+    if (uses === 0 || gate.cause?.runId !== cause?.runId) return undefined;
+    const stream = `${showed ? 'gate' : 'gate-calls'}:${gate.id}`;
+    const used = (await this.log.last(workspaceId, stream))?.version ?? 0;
+    if (used >= uses) return undefined;
+    const use = { stream, version: used + 1, type: 'playbus.gate.used' };
     return { id: gate.id, by: gate.progress.decision?.by, use };
   }
 

@@ -66,6 +66,8 @@ export interface ProposalTerms {
   needsEdit?: string;
   /** Shown beside it, such as the values that a template was to be filled with. */
   context?: JsonObject;
+  /** For a call by an agent step: the verb as the agent named it, and as a gate lists it. */
+  tool?: string;
 }
 
 /** An action that someone means to perform. */

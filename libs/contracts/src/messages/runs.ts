@@ -1,6 +1,7 @@
 import type { Cause } from '../actor';
 import type { Json, JsonObject } from '../json';
 import { type ById, defineRequest, defineVerb, type PageRequest, type Page } from '../request';
+import type { TokenUse, TranscriptEntry } from '../verbs/agents';
 import type { RunStatus } from './execution';
 import type { Question, SealedAnswer, Utterance } from './questions';
 
@@ -40,6 +41,9 @@ export interface RunStep {
   attempts: number;
   /** The proposal that it waits, or waited, for. */
   proposalId?: string;
+  /** Of an agent step. */
+  transcript?: TranscriptEntry[];
+  usage?: TokenUse & { turns: number };
   startedAt: string;
   durationMs: number | null;
 }
@@ -61,6 +65,8 @@ export interface Run extends RunSummary {
   chain: Omit<Cause, 'runId'>;
   variables: JsonObject;
   steps: RunStep[];
+  /** Of all its agent steps, if it has any. */
+  usage?: RunStep['usage'];
   /** The one that an answer goes to: the reader's own oldest, or else the oldest. */
   question?: Question;
   /** Whether its flow has a step that asks. */

@@ -5,7 +5,7 @@ import { type Expression, partsOf } from '../syntax/tree';
 import { urlPositions, wordsOf } from './url-positions';
 
 /** Where rendered text goes. `header` is any single line, such as an email's subject. */
-export type Destination = 'text' | 'json' | 'url' | 'form' | 'header' | 'html' | 'slack';
+export type Destination = 'text' | 'json' | 'url' | 'form' | 'header' | 'html' | 'slack' | 'prompt';
 
 type Escape = (value: Json) => string;
 
@@ -19,6 +19,14 @@ const ENTITIES: Record<string, string> = {
 
 const HOST = /^(?:[\p{L}\p{N}._-]+|\[[\da-f:.]+\])(?::\d+)?$/iu;
 const BREAKS_LINE = /(?!\t)[\p{Cc}\u2028\u2029]/u;
+
+/** An id, a number, a date or an address: too little to hold an instruction. */
+const ONE_WORD = /^[\p{L}\p{N}._@:+-]{1,40}$/u;
+
+/** Marks someone's text in a prompt, so that it can neither pass for the author's nor end the mark. */
+export function asData(text: string): string {
+  return ONE_WORD.test(text) ? text : `<data>${text.replace(/<(?=[\s/]*data)/gi, '&lt;')}</data>`;
+}
 
 export function unsafe(part: Expression, reason: string): EvaluationFailure {
   return new EvaluationFailure('unsafe_value', `${nameOf(part)} ${reason}.`);
@@ -89,6 +97,8 @@ export function escapers(template: Expression, destination: Destination): Escape
       return parts.map(oneLine);
     case 'html':
       return parts.map((part) => withEntities(part, /[&<>"']/g));
+    case 'prompt':
+      return parts.map((part) => asText(part, parts.length === 1 ? String : asData));
     case 'slack':
       return parts.map((part) => withEntities(part, /[&<>]/g));
   }

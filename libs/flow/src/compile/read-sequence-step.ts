@@ -9,6 +9,9 @@ const BY_KEYWORD = new Map(
   [...STEP_KINDS.values()].flatMap((kind) => (kind.keyword ? [[kind.keyword, kind] as const] : [])),
 );
 
+// Finqu's way to write it.
+BY_KEYWORD.set('worker_type', STEP_KINDS.get('agent') as StepKind);
+
 /** The keys that hold other steps, by the keyword or the tool that takes them. */
 const NESTING = new Map([
   ['if', ['then', 'elif', 'else']],
@@ -23,7 +26,7 @@ export function readSequenceStep(
   findings: Findings,
 ): StepContent & { word: string } {
   const { tool } = step;
-  const keys = Object.keys(step);
+  const keys = Object.keys(step).filter((key) => key !== 'require_approval' || step[key] !== false);
   const keyword = tool === undefined ? keys.find((key) => BY_KEYWORD.has(key)) : 'tool';
   if (keyword === undefined) {
     explainUnknown(keys, at, findings);
@@ -42,7 +45,7 @@ export function readSequenceStep(
 /** What the value of a keyword says, where that is more than the kind's first field. */
 function expand(head: Written, step: JsonObject): Written[] {
   const { name, value, at } = head;
-  if (name === 'wait' && isJsonObject(value)) return writtenIn(value, at);
+  if ((name === 'wait' || name === 'agent') && isJsonObject(value)) return writtenIn(value, at);
   if (name === 'wait' && instantOf(value) !== undefined) return [{ ...head, name: 'until' }];
   if (name === 'playbook' && step.await === undefined)
     return [head, { name: 'await', value: true, at }];

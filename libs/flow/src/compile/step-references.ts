@@ -69,7 +69,8 @@ export function fieldFault(
   const { id, kind } = site.step;
   if (!kind?.output || form === 'list' || form === 'each' || key === undefined) return undefined;
   const perRecord = directory.traits.get(site)?.perRecord && !kind.output.entities;
-  const known = perRecord ? PER_RECORD_OUTPUT : Object.keys(kind.output);
+  const own = [...Object.keys(kind.output), ...(kind.alsoGives?.(site.step.source) ?? [])];
+  const known = perRecord ? PER_RECORD_OUTPUT : own;
   // A step whose failure was handled gives these two.
   if ([...known, 'error', 'code'].includes(key as string)) return undefined;
   const records = foundKind(site);

@@ -27,7 +27,7 @@ it.each([
   ['unsupported', 'nodes[1].data.outputType', node('output', { outputType: 'skill' }), 'yet'],
   ['unsupported', '[0].tool', [{ tool: 'messages_query' }], '"messages_query"'],
   ['unsupported', '[0].command', [{ command: 'ls' }], '"command"'],
-  ['unsupported', '[0].worker_type', [get('a', { worker_type: true })], 'worker_type'],
+  ['unsupported', '[0].command', [get('a', { command: true })], 'command'],
   ['unknown_field', '[0].heders', [get('a', { heders: {} })], 'Did you mean "headers"?'],
   ['unknown_field', '[0].esle', [{ if: 'true', then: [], esle: [] }], 'esle'],
   ['unknown_field', '[0].wait.timout', [{ wait: { event: 'a.b', timout: '1s' } }], '"timeout"'],

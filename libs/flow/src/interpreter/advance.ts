@@ -1,3 +1,4 @@
+import type { Json } from '@playbus/contracts';
 import { InputFault } from '@playbus/steps';
 import type { Flow } from '../model';
 import { takeDecision } from './approvals';
@@ -45,6 +46,8 @@ function take(turn: Turn, input: RunInput): void {
   if (input.type === 'tick' || input.type === 'recover') {
     const handle = input.type === 'tick' ? takeTick : recover;
     for (const execution of [...pending.values()]) handle(turn, execution);
+  } else if (input.type === 'signal' && input.step === '') {
+    closeGoal(turn, input.value);
   } else if (input.type !== 'start') {
     const execution = pending.get(input.step);
     if (!execution) return;
@@ -55,6 +58,15 @@ function take(turn: Turn, input: RunInput): void {
       takeOutcome(turn, execution, input.outcome);
     }
   }
+}
+
+/** The session whose goal the run's one step works has been closed, by its agent or another. */
+function closeGoal(turn: Turn, summary: Json): void {
+  const [execution] = turn.state.pending.values();
+  if (execution?.input.isGoal !== true) return;
+  if (execution.phase !== 'proposed')
+    return takeSignal(turn, execution, { type: 'closed', summary });
+  end(turn, { status: 'completed', message: typeof summary === 'string' ? summary : undefined });
 }
 
 function begin(turn: Turn): void {

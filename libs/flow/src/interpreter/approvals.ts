@@ -1,6 +1,6 @@
 // What follows when governance does not simply allow a step's action.
 import { fail } from '@playbus/steps';
-import { carryOut, recordFailure, situationOf } from './execute';
+import { carryOut, recordFailure, situationOf, takeSetback } from './execute';
 import type { Outcome, RunInput, StepError } from './protocol';
 import { type Execution, type Frame, isActive } from './state';
 import type { Turn } from './turn';
@@ -44,7 +44,7 @@ export function takeDenial(turn: Turn, execution: Execution, { code, message }: 
   const rejected = NOT_APPROVED.has(code) || undefined;
   const excused = rejected ?? (GUARDRAILS.has(code) || undefined);
   const failure = { ...fail(code, message), blocked: true as const, rejected, excused };
-  recordFailure(turn, situationOf(turn, execution), failure);
+  takeSetback(turn, situationOf(turn, execution), failure);
 }
 
 /** Whether a loop item that has gone as far as it can should give its place to the next. */

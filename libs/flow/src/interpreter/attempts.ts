@@ -2,7 +2,7 @@
 import { DAY_MS, HOUR_MS, type Json } from '@playbus/contracts';
 import { type Done, done, fail } from '@playbus/steps';
 import { takeDenial, takeProposal } from './approvals';
-import { attemptAgain, carryOut, recordFailure, situationOf } from './execute';
+import { attemptAgain, carryOut, recordFailure, situationOf, takeSetback } from './execute';
 import type { Outcome } from './protocol';
 import { settleQuestion } from './questions';
 import { type Execution, triesOf } from './state';
@@ -28,7 +28,7 @@ export function takeOutcome(turn: Turn, execution: Execution, outcome: Outcome):
   const { transient, retryAfterMs = 0 } = outcome;
   if (!transient || tries >= policy.attempts || retryAfterMs > MAX_RETRY_AFTER_MS) {
     const note = transient && tries > 1 ? ` (after ${tries} attempts)` : '';
-    return recordFailure(turn, step, fail(code, message + note));
+    return takeSetback(turn, step, fail(code, message + note));
   }
   const delay = policy.delayMs ?? Math.min(FIRST_DELAY_MS * 2 ** (tries - 1), MAX_DELAY_MS);
   const until = turn.now + Math.max(delay, retryAfterMs);
@@ -38,7 +38,7 @@ export function takeOutcome(turn: Turn, execution: Execution, outcome: Outcome):
 
 export function takeSignal(turn: Turn, execution: Execution, value: Json): void {
   const step = situationOf(turn, execution);
-  const decision = step.node.behaviour.signal?.(value, execution.input);
+  const decision = step.node.behaviour.signal?.(value, execution.input, step);
   if (decision) carryOut(turn, step, decision);
 }
 

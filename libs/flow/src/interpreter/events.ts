@@ -1,6 +1,13 @@
 // Events are facts about steps, which they name by id. None depends on how the flow is wired, so
 // they can be folded over a later version of it. Instants are epoch milliseconds.
-import type { Asking, Json, JsonObject, RunStatus } from '@playbus/contracts';
+import type {
+  Asking,
+  Json,
+  JsonObject,
+  RunStatus,
+  TranscriptEntry,
+  WorkOrder,
+} from '@playbus/contracts';
 import type { Done } from '@playbus/steps';
 
 interface AtStep {
@@ -10,6 +17,13 @@ interface AtStep {
   at: number;
   /** Present on the event that opens an execution of the step, and on no other. */
   input?: JsonObject;
+  /** The work that was on offer, and no longer is. */
+  workEnded?: string[];
+}
+
+export interface Noted extends AtStep {
+  type: 'noted';
+  entries: TranscriptEntry[];
 }
 
 export interface Completed extends AtStep, Omit<Done, 'type' | 'output'> {
@@ -54,12 +68,13 @@ export interface Failed extends AtStep {
 }
 
 export type StepEvent =
-  | (AtStep & { type: 'attempted'; recovered?: true })
+  | (AtStep & { type: 'attempted'; recovered?: true; uncounted?: true })
   | (AtStep & { type: 'postponed'; until: number; message: string })
-  | (AtStep & { type: 'waiting'; until?: number })
+  | (AtStep & { type: 'waiting'; until?: number; work?: { step: string; order: WorkOrder } })
   | (AtStep & { type: 'proposed'; proposalId: string })
   | (AtStep & { type: 'looping'; items: Json[] })
   | Asked
+  | Noted
   | Completed
   | Failed;
 
@@ -71,6 +86,7 @@ export interface Ended {
   error?: string;
   /** The questions that were still open. */
   unanswered?: string[];
+  workEnded?: string[];
 }
 
 export interface Jumped {

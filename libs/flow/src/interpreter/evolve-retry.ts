@@ -33,10 +33,12 @@ function resumeLoop(state: RunState, execution: Execution): boolean {
 }
 
 function forget(state: RunState, execution: Execution): void {
-  const { frame, attempts, loop } = execution;
+  const { frame, attempts, loop, nodeId, transcript } = execution;
+  // An agent that started over would make its finished calls again.
+  if (transcript) (frame.transcripts ??= new Map()).set(nodeId, transcript);
   if (attempts > 0) state.actions -= 1;
   state.items -= loop?.items.length ?? 0;
   dropItems(state, execution);
   frame.started -= 1;
-  frame.steps.delete(execution.nodeId);
+  frame.steps.delete(nodeId);
 }

@@ -2,6 +2,7 @@ import { isJsonObject, type JsonObject } from '@playbus/contracts';
 import type { Completed, Failed, StepEvent } from './events';
 import { wakeItem } from './evolve-loop';
 import { closeQuestion, noteFilled, openQuestion } from './evolve-question';
+import { nextRound } from './evolve-transcript';
 import {
   describeFailure,
   type Execution,
@@ -20,10 +21,11 @@ export function evolveStep(state: RunState, event: StepEvent): void {
   else if (execution.phase === 'proposed') stopWaiting(state, execution);
   else if (execution.phase === 'approved') state.queued -= 1;
   else if (execution.phase === 'question') closeQuestion(state, execution);
+  else if (event.workEnded) state.work?.delete(execution.key);
   execution.until = undefined;
   switch (event.type) {
     case 'attempted':
-      if (execution.attempts === 0) state.actions += 1;
+      if (execution.attempts === 0 && !event.uncounted) state.actions += 1;
       if (execution.phase === 'approved') execution.approval = 'used';
       execution.phase = 'attempt';
       execution.attempts += 1;
@@ -36,6 +38,11 @@ export function evolveStep(state: RunState, event: StepEvent): void {
       execution.phase = event.type === 'waiting' ? 'wait' : 'backoff';
       execution.until = event.until;
       state.pending.set(execution.key, execution);
+      if ('work' in event && event.work)
+        (state.work ??= new Map()).set(event.work.step, event.work.order);
+      break;
+    case 'noted':
+      nextRound(state, execution, event);
       break;
     case 'asked':
       openQuestion(state, execution, event);
@@ -134,6 +141,7 @@ function place(frame: Frame, nodeId: string, at: number, input: JsonObject): Exe
     approval: undefined,
     until: undefined,
     loop: undefined,
+    transcript: undefined,
   };
   frame.steps.set(nodeId, execution);
   return execution;

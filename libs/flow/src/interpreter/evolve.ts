@@ -41,6 +41,7 @@ export function evolve(_flow: Flow, state: RunState, event: RunEvent): RunState 
       state.ended = event;
       state.pending.clear();
       state.questions = undefined;
+      state.work?.clear();
       state.inFlight = 0;
       if (state.undecided > 0) state.leftUndecided = true;
       state.undecided = 0;

@@ -64,6 +64,10 @@ export function carryOut(
       if (tooLarge) return recordFailure(turn, step, tooLarge, input);
       return recordDone(turn, step, decision, input);
     }
+    case 'note': {
+      turn.record({ type: 'noted', in: frame.key, node: node.id, at, entries: decision.entries });
+      return state.ending ? undefined : attemptAgain(turn, executionOf(frame, node.id));
+    }
     case 'wait':
       return turn.record({
         type: 'waiting',
@@ -72,6 +76,10 @@ export function carryOut(
         at,
         input,
         until: decision.until,
+        work: decision.work && {
+          step: executionOf(frame, node.id).key,
+          order: { ...decision.work, nodeId: decision.work.kind === 'step' ? node.id : null },
+        },
       });
     case 'ask': {
       const { asking, until } = decision;
@@ -95,11 +103,20 @@ export function carryOut(
       });
     }
     case 'perform': {
-      const tooMany = input && actionExcess(flow, state);
+      const { verb, args, proposal, reason, agent, uncounted } = decision;
+      const isNew = input !== undefined || executionOf(frame, node.id).attempts === 0;
+      const tooMany = isNew && !uncounted && actionExcess(flow, state);
       if (tooMany) return recordFailure(turn, step, tooMany, input);
-      turn.record({ type: 'attempted', in: frame.key, node: node.id, at, input, recovered });
+      turn.record({
+        type: 'attempted',
+        in: frame.key,
+        node: node.id,
+        at,
+        input,
+        recovered,
+        uncounted,
+      });
       const execution = executionOf(frame, node.id);
-      const { verb, args, proposal, reason } = decision;
       turn.effects.push({
         step: execution.key,
         nodeId: node.id,
@@ -112,6 +129,7 @@ export function carryOut(
         proposal,
         reasoning: () => reasoningOf({ state, frame, now: at }, node, reason),
         gateId: gateAhead(frame, node),
+        agent,
       });
     }
   }
@@ -144,6 +162,17 @@ function recordDone(turn: Turn, step: StepSituation, decision: Done, input?: Jso
 }
 
 const COMPLETED = { type: 'completed' } as const;
+
+/** An action has come to nothing, which fails its step unless the step can go on from that. */
+export function takeSetback(
+  turn: Turn,
+  step: StepSituation,
+  failure: Parameters<typeof recordFailure>[2],
+): void {
+  const decision = failure.rejected ? undefined : step.node.behaviour.setback?.(failure, step);
+  if (decision) carryOut(turn, step, decision);
+  else recordFailure(turn, step, failure);
+}
 
 export function recordFailure(
   turn: Turn,

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '@playbus/contracts';
 import type { RunProgress } from './protocol';
 import type { RunState } from './state';
+import { describeWork } from './work';
 
 export function progress(state: RunState): RunProgress {
   const { ended, inFlight, stepsCompleted, stepsFailed, pending, pausedAt, undecided } = state;
@@ -13,10 +14,15 @@ export function progress(state: RunState): RunProgress {
     wakeAt: wakeAt(state),
     stepsCompleted,
     stepsFailed,
-    message: ended?.message ?? state.message,
+    message: ended?.message ?? awaitedWork(state) ?? state.message,
     error: ended?.error,
     leftUndecided: state.leftUndecided,
   };
+}
+
+function awaitedWork({ work }: RunState): string | undefined {
+  const first = work?.values().next().value;
+  return first && describeWork(first);
 }
 
 function wakeAt(state: RunState): number | undefined {

@@ -66,6 +66,8 @@ export interface Effect {
   reasoning?: () => Reasoning;
   /** The approved gate just ahead of this step. */
   gateId?: string;
+  /** The slug of the agent that chose the action. */
+  agent?: string;
 }
 
 export type RunInput =

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type RunStep } from '@playbus/contracts';
+import { isJsonObject, type Json, type RunStep, tokensOf } from '@playbus/contracts';
 import { maskedInput } from '@playbus/steps';
 import type { Flow } from '../model';
 import type { RunEvent, StepEvent } from './events';
@@ -66,6 +66,10 @@ function update(record: RunStep, execution: Execution, event: StepEvent): void {
   if (event.input) record.input = maskedInput(event.input);
   record.attempts = Math.max(execution.attempts, 1);
   record.error = event.type === 'failed' || event.type === 'postponed' ? event.message : null;
+  if (event.type === 'noted') {
+    (record.transcript ??= []).push(...event.entries);
+    record.usage = tokensOf(record.transcript);
+  }
   if (event.type === 'proposed') record.proposalId = event.proposalId;
   if (event.type === 'failed' && event.excused) {
     record.output = execution.output ?? null;

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@playbus/contracts';
+import type { JsonObject, TranscriptEntry } from '@playbus/contracts';
 import type { Situation } from '@playbus/steps';
 import type { FlowNode } from '../model';
 import { takes } from './edges';
@@ -28,6 +28,10 @@ export class StepSituation implements Situation {
 
   get recordKey(): string | undefined {
     return recordKeyOf({ state: this.state, frame: this.frame, now: this.startedAt }, this.node);
+  }
+
+  get transcript(): readonly TranscriptEntry[] {
+    return this.frame.steps.get(this.node.id)?.transcript ?? [];
   }
 
   get since(): number {
@@ -64,10 +68,10 @@ function lookBack(
 /** How far back a wait looks that comes straight after this step. */
 export function sinceAfter(
   state: RunState,
-  { node, frame, attempts, seenUntil, startedAt }: Execution,
+  { node, frame, attempts, seenUntil, startedAt, transcript }: Execution,
   known = new Map<FlowNode, number>(),
 ): number {
   if (seenUntil !== undefined) return seenUntil;
   const instant = node !== undefined && attempts === 0 && !node.body && !node.behaviour.expire;
-  return instant ? lookBack(state, frame, node, known) : startedAt;
+  return instant && !transcript ? lookBack(state, frame, node, known) : startedAt;
 }

@@ -1,4 +1,4 @@
-import type { Json, JsonObject, RunStatus } from '@playbus/contracts';
+import type { Json, JsonObject, RunStatus, TranscriptEntry, WorkOrder } from '@playbus/contracts';
 import type { ItemResult } from '@playbus/steps';
 import type { Block, Flow, FlowNode } from '../model';
 import type { Asked, Failed, Misfit } from './events';
@@ -27,6 +27,8 @@ export interface RunState {
   questions?: Map<StepKey, Asked & Partial<Misfit>>;
   /** The variables whose value is an answer: in which loop item it was given, and its slot. */
   answered?: Map<string, { in?: string; slot?: string }>;
+  /** What waits for an outside agent or a person. Absent until something has. */
+  work?: Map<StepKey, WorkOrder>;
   actions: number;
   items: number;
   stepsCompleted: number;
@@ -67,6 +69,8 @@ export interface Frame {
   history?: Map<string, History>;
   /** After a Retry: the steps that had failed. */
   retried?: Set<string>;
+  /** After a Retry: what those steps had noted, which they go on from. */
+  transcripts?: Map<string, TranscriptEntry[]>;
 }
 
 export interface History {
@@ -109,6 +113,7 @@ export interface Execution {
   approval: 'given' | 'used' | undefined;
   until: number | undefined;
   loop: LoopState | undefined;
+  transcript: TranscriptEntry[] | undefined;
 }
 
 export interface LoopState {

@@ -3,6 +3,7 @@ import type { RunEvent } from './events';
 import { evolve } from './evolve';
 import type { Effect } from './protocol';
 import type { RunState } from './state';
+import { noteEndedWork } from './work';
 
 /** About a tenth of a second of pure steps. After that, other runs get the worker's thread. */
 const EVENTS_PER_TURN = 50_000;
@@ -19,6 +20,7 @@ export class Turn {
   ) {}
 
   record(event: RunEvent): void {
+    if (this.state.work?.size) noteEndedWork(this.state, event);
     this.events.push(event);
     evolve(this.flow, this.state, event);
   }
