@@ -3,6 +3,7 @@ import type { JsonObject } from '../json';
 import type { Problem } from '../problem';
 import type { RunStatus } from './execution';
 import type { WaitingQuestion } from './questions';
+import type { CheckResult } from './trials';
 
 /** With neither `source` nor `playbookId`, it asks for a new playbook. */
 export interface DraftWish {
@@ -40,7 +41,7 @@ export interface CopilotDraft extends DraftToSave {
   /** Only warnings: a draft with errors is never offered. */
   problems: Problem[];
   /** What `POST /check` answers for `source`. */
-  check: { paths: unknown[]; problems: Problem[] };
+  check: CheckResult;
   testRun: ProposedTest | null;
   /** 1 if nothing had to be mended. */
   attempts: number;

@@ -1,3 +1,71 @@
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { PlaybusError } from '@playbus/client';
 import type { Command } from 'commander';
+import { print } from '../../output/print';
+import { readSourceFiles } from '../files/source-files';
+import { type Invocation, serverCommand } from '../server-command';
+import { chat } from './chat';
+import { agrees, meetPerson, saveAndSay, savingQuestion } from './keep-draft';
+import { showDraft } from './show-draft';
 
-export function addCopilotCommands(_program: Command): void {}
+type Options = { edit?: string; yes?: boolean };
+
+export function addCopilotCommands(program: Command): void {
+  serverCommand(
+    program
+      .command('copilot [what you want...]')
+      .description('have a playbook written or edited; with no argument, chat')
+      .option('--edit <name|file>', 'change this playbook, or this file')
+      .option('-y, --yes', 'save without asking'),
+    (invocation: Invocation<Options>, words: string[]) => {
+      if (words.length > 0) return draft(invocation, words.join(' '));
+      if (invocation.options.edit === undefined) return chat(invocation);
+      throw new PlaybusError('invalid_argument', 'Say what to change, after --edit <name|file>.');
+    },
+  );
+}
+
+async function draft(
+  { client, options: { edit, yes, json }, answer }: Invocation<Options>,
+  instruction: string,
+): Promise<void> {
+  const file = edit !== undefined && isFile(edit) ? openFile(edit) : undefined;
+  const base = file ? { source: file.source } : { playbookId: edit };
+  const drafted = await client.copilot.draft({ instruction, ...base });
+  if (!json) {
+    for (const line of drafted.summary.split(/\r?\n/)) print(line);
+    showDraft(drafted, edit !== undefined);
+  }
+  const question = file ? `Write it to ${edit}?` : savingQuestion(drafted);
+  if (!yes && (json || !(await confirm(question))))
+    return answer({ ...drafted, saved: false }, () => print('Nothing was saved.'));
+  if (file) {
+    file.replace(drafted.source);
+    return answer({ ...drafted, saved: true }, () => print(`Wrote ${edit}. It is not applied.`));
+  }
+  const playbook = await saveAndSay(client, drafted, json);
+  answer({ ...drafted, saved: true, playbook }, () => undefined);
+}
+
+async function confirm(question: string): Promise<boolean> {
+  const person = await meetPerson();
+  return agrees(person, question).finally(() => person.close());
+}
+
+function isFile(name: string): boolean {
+  return /\.(ya?ml|json)$/i.test(name) || !!statSync(name, { throwIfNoEntry: false })?.isFile();
+}
+
+function openFile(path: string): { source: string; replace(text: string): void } {
+  const source = readSourceFiles([path])[0]?.source ?? '';
+  const bytes = readFileSync(path);
+  return {
+    source,
+    replace(text): void {
+      if (!readFileSync(path).equals(bytes))
+        throw new PlaybusError('stale_version', `${path} has changed meanwhile. Ask again.`);
+      const mark = bytes.toString().startsWith('\uFEFF') && !text.startsWith('\uFEFF');
+      writeFileSync(path, mark ? `\uFEFF${text}` : text);
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type PlaybusClient, PlaybusError, Proposed } from '@playbus/client';
+import type { ChatLine, ChatTurn } from '@playbus/contracts';
+import { printJson } from '../../output/print';
+import type { Respondent, Tone } from '../runs/respondents';
+import { sendAnswer } from '../runs/send-answer';
+import type { Invocation } from '../server-command';
+import { agrees, meetPerson, prompt, saveAndSay, savingQuestion } from './keep-draft';
+import { showDraft } from './show-draft';
+
+const POLL_MS = 200;
+
+const TONES: Record<Exclude<ChatLine['kind'], 'question'>, Tone> = {
+  reply: 'said',
+  say: 'said',
+  end: 'said',
+  problem: 'problem',
+  note: 'note',
+};
+
+/** Talks until the input ends, or the person says "exit". */
+export async function chat({ client, options }: Invocation<{ yes?: boolean }>): Promise<void> {
+  const person = await meetPerson(options.json);
+  try {
+    for (let turn: ChatTurn | undefined = { lines: [], state: { history: [] } }; turn;) {
+      const last: ChatTurn = turn;
+      turn = await nextTurn(client, person, last).catch((error: unknown) => {
+        person.tell('problem', survivable(error));
+        return { lines: [], question: last.question, state: last.state };
+      });
+      if (!turn) break;
+      if (options.json) printJson({ ...turn, state: undefined }, 0);
+      recite(person, turn);
+      const { draft } = turn;
+      if (!draft) continue;
+      if (!options.json) showDraft(draft, draft.playbookId !== undefined);
+      if (!options.yes && !(await agrees(person, savingQuestion(draft)))) continue;
+      await saveAndSay(client, draft, options.json).catch((error: unknown) =>
+        person.tell('problem', survivable(error)),
+      );
+    }
+  } finally {
+    person.close();
+  }
+}
+
+async function nextTurn(
+  client: PlaybusClient,
+  person: Respondent,
+  { question, run, state }: ChatTurn,
+): Promise<ChatTurn | undefined> {
+  if (!question && run?.status === 'running') {
+    await sleep(POLL_MS);
+    return client.copilot.chat({ state });
+  }
+  const message = await (question ? person.ask(question) : prompt(person, 'What would you like?'));
+  if (message === undefined || (!question && /^(exit|quit)$/i.test(message.trim()))) {
+    if (state.run) person.tell('note', `The run goes on: playbus run answer ${state.run.id}`);
+    return undefined;
+  }
+  if (question?.type === 'document') {
+    await sendAnswer(client, question.runId, message, question);
+    return client.copilot.chat({ state: { ...state, asked: undefined } });
+  }
+  return client.copilot.chat({ state, message: question || message.trim() ? message : undefined });
+}
+
+function recite(person: Respondent, { lines, question, run, state }: ChatTurn): void {
+  // A question is shown when it is put.
+  for (const { kind, text } of lines) if (kind !== 'question') person.tell(TONES[kind], text);
+  if (question || !state.run || !run?.status.startsWith('waiting')) return;
+  const what = run.status === 'waiting_for_approval' ? 'waits for an approval' : 'is waiting';
+  person.tell('note', `"${run.name}" ${what}. Send an empty line to hear more.`);
+}
+
+/** What to say of a failure that the chat outlasts. Any other is thrown again. */
+function survivable(error: unknown): string {
+  if (error instanceof Proposed) return error.message;
+  const isFatal =
+    !(error instanceof PlaybusError) ||
+    ['no_model', 'unreachable'].includes(error.code) ||
+    [401, 403].includes(error.status ?? 0);
+  if (isFatal) throw error;
+  if (!process.stdin.isTTY) process.exitCode = 1;
+  return error.message;
+}

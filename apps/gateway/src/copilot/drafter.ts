@@ -1,0 +1,131 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type CopilotDraft,
+  type Definition,
+  type DraftWish,
+  invalid,
+  type JsonObject,
+  type Problem,
+  Refusal,
+  stringifyJson,
+  type VersionContent,
+} from '@playbus/contracts';
+import { checkSize, writeDefinitionFile } from '@playbus/flow';
+import { Settings } from '@playbus/service';
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { Refused, unlessRefused } from '../edge/errors';
+import { type CallerApi, segment } from '../mcp/own-api';
+import { CopilotModel } from './copilot-model';
+import { draftPrompt, type DraftReply } from './draft-prompt';
+import { type Base, fault, reviewDraft, reviewTest } from './review';
+import { applyEdits, withPlainBreaks } from './text-edits';
+import { WorkspaceFacts } from './workspace-facts';
+
+const ATTEMPTS = 3;
+/** For all attempts together. The client gives up after two minutes. */
+const BUDGET_MS = 110_000;
+const MAX_OUTPUT_TOKENS = 8192;
+const MOST_PROBLEMS = 20;
+
+interface Verdict {
+  /** Set if the reply has no error. */
+  offer?: Omit<CopilotDraft, 'attempts' | 'usage'>;
+  /** What the model is asked to mend. */
+  faults: Problem[];
+}
+
+/** Has the model write or edit a playbook, and mend it until it validates and passes Check. */
+@Injectable()
+export class Drafter {
+  constructor(
+    private readonly model: CopilotModel,
+    private readonly facts: WorkspaceFacts,
+    private readonly settings: Settings,
+  ) {}
+
+  async draft(api: CallerApi, workspaceId: string, wish: DraftWish): Promise<CopilotDraft> {
+    this.model.require();
+    const deadline = Date.now() + BUDGET_MS;
+    const base = await readBase(api, wish);
+    unlessRefused(checkSize([base.source ?? ''], this.settings.limits));
+    const prompt = draftPrompt(base.source !== undefined);
+    const input = {
+      workspace: await this.facts.read(workspaceId, api),
+      playbook: base.source && withPlainBreaks(base.source),
+      instruction: wish.instruction,
+    };
+    const usage = { inputTokens: 0, outputTokens: 0 };
+    let rejected: { reply: DraftReply; problems: Problem[] } | undefined;
+    let flawed: Verdict['offer'];
+    for (let attempts = 1; ; attempts++) {
+      const answer = await this.model.json({
+        ...prompt,
+        input: stringifyJson({ ...input, rejected }),
+        maxOutputTokens: MAX_OUTPUT_TOKENS,
+        timeoutMs: Math.max(1, deadline - Date.now()),
+      });
+      usage.inputTokens += answer.usage.inputTokens;
+      usage.outputTokens += answer.usage.outputTokens;
+      const reply = answer.value as unknown as DraftReply;
+      const { offer, faults } = await this.judge(api, base, reply);
+      // A flaw that is no error gets one chance to be mended.
+      const best = faults.length === 0 || attempts > 1 ? (offer ?? flawed) : undefined;
+      if (best) return { ...best, attempts, usage };
+      if (attempts === ATTEMPTS) throw new Refused(gaveUp(faults));
+      flawed = offer;
+      rejected = { reply, problems: faults.slice(0, MOST_PROBLEMS) };
+    }
+  }
+
+  private async judge(api: CallerApi, base: Base, reply: DraftReply): Promise<Verdict> {
+    const { summary, edits } = reply;
+    const edited = edits?.length ? applyEdits(base.source ?? '', edits) : { text: reply.source };
+    if ('fault' in edited) return { faults: [fault('edit_does_not_apply', edited.fault)] };
+    const source = edited.text;
+    if (!source || source === base.source) {
+      const message = `The copilot made no draft. It says: ${summary}`;
+      throw new Refused(new Refusal('invalid', 'copilot_declined', message));
+    }
+    const { name, problems, check } = await reviewDraft(api, source, base);
+    if (!check) return { faults: problems };
+    const test = reviewTest(source, reply.testRun ?? {}, this.settings.limits);
+    const faults = problems.filter(({ code }) => code === 'comment_removed');
+    if (test instanceof Refusal && reply.testRun)
+      faults.push(fault('invalid_test_run', `testRun: ${test.message}`));
+    const testRun = test instanceof Refusal || !reply.testRun ? null : test;
+    const difference = createTwoFilesPatch(
+      'before',
+      'after',
+      base.source ?? '',
+      source,
+      undefined,
+      undefined,
+      { context: 3, headerOptions: FILE_HEADERS_ONLY },
+    );
+    return {
+      offer: { ...base, name, summary, source, difference, problems, check, testRun },
+      faults,
+    };
+  }
+}
+
+async function readBase(api: CallerApi, { source, playbookId }: DraftWish): Promise<Base> {
+  const given = source?.trim() ? source : undefined;
+  if (playbookId === undefined) return { source: given };
+  const { id, version, status } = await api.get<Definition>(
+    `/playbooks/${segment('playbookId', playbookId)}`,
+  );
+  if (given) return { source: given, playbookId: id, version };
+  const saved = await api.get<VersionContent>(`/playbooks/${id}/versions/${version}`);
+  const document: JsonObject = saved.document;
+  // The text says its present status, if any, so that an edit never undoes a pause.
+  const written = { kind: 'playbook', document, status, defaultStatus: status } as const;
+  const file = writeDefinitionFile({ ...written, source: saved.source });
+  return { source: file.source, playbookId: id, version };
+}
+
+function gaveUp(problems: Problem[]): Refusal {
+  const { message } = invalid('draft_has_errors', problems);
+  const advice = `The copilot's draft still had errors after ${ATTEMPTS} attempts, so it is not offered.`;
+  return new Refusal('invalid', 'draft_has_errors', `${advice} ${message}`, problems);
+}

@@ -1,0 +1,80 @@
+import {
+  type Applied,
+  type CheckResult,
+  hasErrors,
+  type Limits,
+  type Problem,
+  type ProposedTest,
+  Refusal,
+} from '@playbus/contracts';
+import { bindParams, checkDefinition, readDefinitionFile, splitFields } from '@playbus/flow';
+import type { CallerApi } from '../mcp/own-api';
+import { lostComments } from './text-edits';
+
+/** What a draft starts from. Neither field: a new playbook. Only `source`: text that is not saved. */
+export interface Base {
+  source?: string;
+  playbookId?: string;
+  version?: number;
+}
+
+export interface Review {
+  name: string;
+  /** The saved definition that applying it would replace. */
+  replaces: string | null;
+  problems: Problem[];
+}
+
+export function fault(code: string, message: string): Problem {
+  return { severity: 'error', code, message };
+}
+
+/** Validates a text as applying it would, and that it would replace nothing but its base. */
+export async function validateDraft(api: CallerApi, source: string, base: Base): Promise<Review> {
+  const isFile = base.source !== undefined && !base.playbookId;
+  // A file may leave its definition to be named after it.
+  const body = { source, fileName: isFile ? 'untitled' : undefined, dryRun: true };
+  const applied = await api.post<Applied>('/apply', body);
+  const { results } = applied;
+  const problems: Problem[] = applied.problems.map(({ file: _file, ...problem }) => problem);
+  const [{ name = '', id: replaces = null, kind } = {}, second] = results;
+  if (isFile || kind === undefined) return { name, replaces, problems };
+  if (second || kind !== 'playbook')
+    problems.unshift(fault('not_one_playbook', 'The text must hold one playbook, and no more.'));
+  else if (replaces && replaces !== base.playbookId)
+    problems.unshift(fault('name_taken', `Another playbook is called "${name}". Rename this one.`));
+  return { name, replaces, problems };
+}
+
+/** Validation, then Check. There is no `check` if either finds an error. */
+export async function reviewDraft(
+  api: CallerApi,
+  source: string,
+  base: Base,
+): Promise<Review & { check?: CheckResult }> {
+  const review = await validateDraft(api, source, base);
+  if (hasErrors(review.problems)) return review;
+  const check = await api.post<CheckResult>('/check', { source });
+  if (hasErrors(check.problems)) return { ...review, problems: check.problems };
+  const lost = lostComments(base.source ?? '', source).map((comment): Problem => ({
+    severity: 'warning',
+    code: 'comment_removed',
+    message: `The edit removes the comment "${comment}".`,
+  }));
+  return { ...review, problems: [...review.problems, ...lost], check };
+}
+
+/** The test as proposed, or why its starting values would be refused. */
+export function reviewTest(
+  source: string,
+  { params = {}, answers = [], expect = '' }: Partial<ProposedTest>,
+  limits: Limits,
+): ProposedTest | Refusal {
+  const { entries } = readDefinitionFile({ source }, limits);
+  const inputs = entries.flatMap(({ kind, fields }) => {
+    if (kind !== 'playbook') return [];
+    return checkDefinition(kind, splitFields(kind, fields).document, limits).runnable.inputs;
+  });
+  const bound = bindParams({ inputs }, params, { now: Date.now(), timezone: 'UTC' });
+  return bound instanceof Refusal ? bound : { params, answers, expect };
+}
