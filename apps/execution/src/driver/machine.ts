@@ -1,4 +1,10 @@
-import type { Json, JsonObject, Question, RunStep } from '@playbus/contracts';
+import {
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  type Question,
+  type RunStep,
+} from '@playbus/contracts';
 import {
   advance,
   type Effect,
@@ -34,6 +40,8 @@ export interface Machine {
   steps(events: unknown[]): RunStep[];
   /** Whether it can have questions at all. */
   readonly asks?: boolean;
+  /** Whether one of its steps has ever waited for an outside agent. */
+  readonly offersWork?: boolean;
   questions(): Question[];
   partialAnswer(questionId: string): JsonObject | undefined;
 }
@@ -74,6 +82,10 @@ export class FlowMachine implements Machine {
 
   get asks(): boolean | undefined {
     return this.flow.asks;
+  }
+
+  get offersWork(): boolean {
+    return this.state.work !== undefined;
   }
 
   questions(): Question[] {
@@ -132,6 +144,8 @@ export class FlowlessMachine implements Machine {
 function ending(input: RunInput): Standing | undefined {
   if (input.type === 'cancel') return { status: 'cancelled', message: input.message };
   if (input.type !== 'signal') return undefined;
+  // The one report that comes this way: a result closes the session instead.
+  if (isJsonObject(input.value)) return { status: 'failed', error: input.value.failure as string };
   return {
     status: 'completed',
     message: typeof input.value === 'string' ? input.value : undefined,

@@ -9,6 +9,7 @@ import {
   type RunSignal,
 } from '@playbus/contracts';
 import type { RunProgress } from '@playbus/flow';
+import { offersChanged } from '../agents/offers';
 import { questionsChanged } from '../questions/question-events';
 import {
   hasLooseEnds,
@@ -54,6 +55,8 @@ export function recordAdvance(run: LoadedRun, events: unknown[], opens: boolean)
     recorded.push({ type: RUN_LEFT, detail, deliverTo: ['triggering'] });
   }
   if (run.machine.asks) recorded.push(...questionsChanged(id, header, events));
+  if (header.work || run.machine.offersWork)
+    recorded.push(...offersChanged(header, events, { opens, ends: isFinished(progress.status) }));
   const stream = runStream(id);
   return recorded.map((event, index) => ({ stream, version: run.version + index + 1, ...event }));
 }

@@ -1,12 +1,15 @@
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
+import { askModel } from '@playbus/contracts';
 import { type Appended, EventLog } from '@playbus/event-store';
-import type { Effect, RunInput } from '@playbus/flow';
+import type { Effect, Outcome, RunInput } from '@playbus/flow';
 import { LRUCache } from 'lru-cache';
+import { Goals, opensGoal } from '../agents/goals';
+import { ModelTurns } from '../agents/model-turns';
 import { EffectPerformer } from '../effects/effect-performer';
 import { Patience } from '../effects/patience';
-import { isFinished, type RunRef } from '../runs/run-record';
+import { isFinished, type RunRef, withAgent } from '../runs/run-record';
 import type { Advance } from './machine';
 import { type LoadedRun, RunLoader } from './run-loader';
 import { Seat, type SeatContext } from './seat';
@@ -32,6 +35,8 @@ export class RunDriver implements OnModuleDestroy {
     loader: RunLoader,
     private readonly performer: EffectPerformer,
     private readonly patience: Patience,
+    private readonly turns: ModelTurns,
+    private readonly goals: Goals,
   ) {
     this.context = {
       log,
@@ -42,7 +47,11 @@ export class RunDriver implements OnModuleDestroy {
 
   /** Commits a run's start or retry. A conflict means that it has happened already. */
   open(run: LoadedRun, advance: Advance, actionKey?: string): Promise<Appended> {
-    return this.using(run, (seat) => seat.open(run, advance, actionKey));
+    return this.using(run, (seat) =>
+      opensGoal(run.header)
+        ? this.goals.assign(run).then((assigned) => seat.open(...assigned, actionKey))
+        : seat.open(run, advance, actionKey),
+    );
   }
 
   /** Resolves, once committed, with whether the input changed anything. */
@@ -105,11 +114,19 @@ export class RunDriver implements OnModuleDestroy {
     if (this.seats.size === MAX_SEATS - 1) this.changes.emit('room');
   }
 
+  /** What an agent chose to do is that agent's action, unless the run is another's doing already. */
+  private outcomeOf(run: LoadedRun, effect: Effect): Promise<Outcome> {
+    if (effect.verb === askModel) return this.turns.take(effect);
+    if (!effect.agent || run.header.actor.agentId) return this.performer.perform(run, effect);
+    const header = withAgent(run.header, `agent:${effect.agent}`);
+    return this.performer.perform({ ...run, header }, effect);
+  }
+
   private async perform(seat: Seat, run: LoadedRun, effect: Effect): Promise<void> {
     seat.performing++;
     try {
       await this.using(run, async () => {
-        const outcome = await this.performer.perform(run, effect);
+        const outcome = await this.outcomeOf(run, effect);
         const input: RunInput = {
           type: 'outcome',
           step: effect.step,

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Intent, type JsonObject, type LoggedEvent, Refusal } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { errandFlow, type Flow, type RunProgress } from '@playbus/flow';
+import { errandFlow, type Flow, goalFlow, type RunProgress } from '@playbus/flow';
 import { Settings } from '@playbus/service';
 import {
   RUN_SWAYED,
@@ -80,8 +80,9 @@ export class RunLoader {
     return run;
   }
 
-  async flowOf(workspaceId: string, { target, errand }: RunHeader): Promise<Flow | Refusal> {
+  async flowOf(workspaceId: string, { target, errand, goal }: RunHeader): Promise<Flow | Refusal> {
     if (errand) return this.flowOfErrand(errand);
+    if (goal) return goalFlow(goal, this.settings.limits);
     const runnable = await this.runnables.load(workspaceId, target);
     if (!(runnable instanceof Refusal) && runnable.flow) return runnable.flow;
     const cause = runnable instanceof Refusal ? runnable.message : 'It has no steps.';

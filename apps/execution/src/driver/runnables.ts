@@ -3,7 +3,7 @@ import { Bus } from '@playbus/bus';
 import {
   type JsonObject,
   readVersions,
-  type Refusal,
+  Refusal,
   type Target,
   type VersionRef,
 } from '@playbus/contracts';
@@ -11,10 +11,12 @@ import { Batcher } from '@playbus/event-store';
 import { loadRunnable, type Runnable } from '@playbus/flow';
 import { LoadCache, Settings } from '@playbus/service';
 
+type Loaded = (Runnable & { executor?: string }) | Refusal;
+
 /** Compiles each version of a definition once. */
 @Injectable()
 export class Runnables {
-  private readonly compiled = new LoadCache<Runnable | Refusal>({ max: 2000 });
+  private readonly compiled = new LoadCache<Loaded>({ max: 2000 });
   /** Thousands of schedules can fall due at once, each with a definition of its own. */
   private readonly documents = Batcher.mapping<VersionRef, JsonObject | null>(
     (versions) => this.bus.expect(readVersions, { versions }),
@@ -30,11 +32,13 @@ export class Runnables {
   load(
     workspaceId: string,
     { kind, id, version }: Pick<Target, 'kind' | 'id' | 'version'>,
-  ): Promise<Runnable | Refusal> {
+  ): Promise<Loaded> {
     return this.compiled.get(`${id} ${version}`, async () => {
       const document = await this.documents.add({ workspaceId, id, version });
       if (!document) throw new Error(`The ${kind} ${id} has no version ${version}.`);
-      return loadRunnable(kind, document, this.settings.limits);
+      const runnable = loadRunnable(kind, document, this.settings.limits);
+      if (runnable instanceof Refusal) return runnable;
+      return { ...runnable, executor: document.executor as string | undefined };
     });
   }
 }

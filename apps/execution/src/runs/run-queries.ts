@@ -9,6 +9,7 @@ import {
   type RunFilter,
   type RunStep,
   type RunSummary,
+  tokensOf,
   type Visibility,
 } from '@playbus/contracts';
 import { isUuid, readPage } from '@playbus/event-store';
@@ -22,7 +23,7 @@ import { RunRow, toRunSummary } from './run.table';
 /** Steps hold drafts, messages and actions, of which a member may see only their own. */
 function stepsFor(memberId: string | undefined, { actor }: RunHeader, steps: RunStep[]): RunStep[] {
   if (!memberId || memberId === (actor.startedBy ?? actor.userId)) return steps;
-  return steps.map((step) => ({ ...step, input: null, output: null }));
+  return steps.map((step) => ({ ...step, input: null, output: null, transcript: undefined }));
 }
 
 @Injectable()
@@ -74,12 +75,15 @@ export class RunQueries {
     if (!row || !history) return notFound('run', id);
     const { machine, header } = await this.loader.restore({ workspaceId, id: row.id }, history);
     const questions = machine.questions();
+    const steps = machine.steps(history.events);
+    const transcripts = steps.flatMap(({ transcript = [] }) => transcript);
     return {
       ...toRunSummary(row),
       trigger: withWebhookBody(header.start.trigger),
       chain: header.chain,
       variables: machine.variables(),
-      steps: stepsFor(memberId, header, machine.steps(history.events)),
+      steps: stepsFor(memberId, header, steps),
+      usage: transcripts.length > 0 ? tokensOf(transcripts) : undefined,
       question: nextQuestion(questions, readerId),
       asks: machine.asks ?? false,
       questions,

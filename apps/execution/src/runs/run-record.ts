@@ -10,8 +10,10 @@ import type {
   RunSignal,
   RunStatus,
   Target,
+  WorkOrder,
 } from '@playbus/contracts';
 import type { RunInput, RunProgress, RunStart } from '@playbus/flow';
+import type { Assignment } from '@playbus/steps';
 
 /** What is fixed when a run starts. Only a retry, or the end of a deferral, replaces it. */
 export interface RunHeader {
@@ -27,6 +29,9 @@ export interface RunHeader {
   session?: SessionHeader;
   /** Set for a run with no flow to run: one that was stopped before it began, or a goal to work. */
   flowless?: Pick<RunProgress, 'status' | 'message' | 'error'>;
+  /** Of a playbook that has only a goal: what the model works on, or else what waits for another. */
+  goal?: Assignment;
+  work?: WorkOrder;
   /** Why a playbook's launch ran nothing. */
   stop?: LaunchStop;
   /** Set while flow control holds the run back. Its start replaces this header. */

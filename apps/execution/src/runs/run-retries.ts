@@ -97,7 +97,10 @@ export class RunRetries {
     const runnable = await this.runnables.load(workspaceId, target);
     if (runnable instanceof Refusal)
       return notRetryable(`The current version has errors. ${runnable.message}`);
-    const { flow } = runnable;
+    const flow = before.goal ? await this.loader.flowOf(workspaceId, before) : runnable.flow;
+    if (flow instanceof Refusal) return flow;
+    if (before.goal && runnable.flow)
+      return notRetryable(`The current version of "${target.name}" has steps. Start a new run.`);
     if (!flow) return notRetryable(`The current version of "${target.name}" has no steps.`);
     const earlier = await this.runnables.load(workspaceId, before.target);
     const changed = earlier instanceof Refusal ? undefined : changedSecrecy(earlier, runnable);

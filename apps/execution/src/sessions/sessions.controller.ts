@@ -14,7 +14,9 @@ import {
   type Visibility,
 } from '@playbus/contracts';
 import { readPage } from '@playbus/event-store';
+import { describeWork } from '@playbus/flow';
 import { DataSource } from 'typeorm';
+import { toWork, WorkRow } from '../agents/work.table';
 import { Graders } from './graders';
 import { showSession } from './rules/view';
 import { SessionRow, toSummary } from './session.table';
@@ -46,6 +48,11 @@ export class SessionsController {
     if (!found) return notFound('session', request.id);
     const session = await this.sessions.load(found);
     const { row } = session;
-    return showSession(toSummary(row), session, (one) => this.graders.obstacle(one, row));
+    const { workspaceId, runId } = row;
+    const work = await this.database.manager.findOneBy(WorkRow, { workspaceId, runId });
+    return {
+      ...showSession(toSummary(row), session, (one) => this.graders.obstacle(one, row)),
+      waitsFor: work && describeWork(toWork(work)),
+    };
   }
 }

@@ -102,6 +102,8 @@ export interface Session extends SessionSummary {
   expectedOutputs: (SessionOutput & { status: 'pending' | 'done' })[];
   /** Why it was closed although it was not done. */
   closeReason: string | null;
+  /** Says so while its goal, or an agent step of its run, waits for an outside agent or a person. */
+  waitsFor: string | null;
 }
 
 export interface SessionFilter extends Visibility {

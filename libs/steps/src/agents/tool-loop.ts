@@ -78,23 +78,30 @@ function turn(input: Assignment, brief: Brief, transcript: readonly TranscriptEn
   return { ...perform(askModel, conversation), uncounted: true };
 }
 
-function call(input: Assignment, { agent, tools }: Brief, toolCall: ToolCall): Decision {
+function call(input: Assignment, { agent, role, tools }: Brief, toolCall: ToolCall): Decision {
   const { name, input: given } = toolCall;
   const failed = (code: string, message: string): Decision =>
     note(resultOf(toolCall, 'failed', { code, message }));
   if (typeof given === 'string')
     return failed('invalid_input', 'The arguments must be one JSON object.');
-  const listed = tools.some((tool) => tool.name === name);
+  const verbCall = { verb: name, input: given };
+  const ofVerb = tools.some((tool) => tool.name === name)
+    ? perform(callVerb, { ...verbCall, readOnly: role !== 'executor' })
+    : perform(callUnlisted, verbCall);
   const planned =
     ownTools(input)
       .find((tool) => tool.name === name)
-      ?.plan(given) ?? perform(listed ? callVerb : callUnlisted, { verb: name, input: given });
+      ?.plan(given) ?? ofVerb;
   if (planned.type === 'fail') return failed(planned.code, planned.message);
   if (planned.type === 'handover') return note(resultOf(toolCall, 'done', null), planned);
   return { ...planned, agent, proposal: { waits: true, tool: name } };
 }
 
-export function orderOf(input: Assignment, brief: Brief, reason: string): WorkOrder {
+export function orderOf(
+  input: Assignment,
+  brief: Pick<Brief, 'role' | 'guidance' | 'tools'>,
+  reason: string,
+): WorkOrder {
   return {
     kind: input.isGoal ? 'goal' : 'step',
     nodeId: null,

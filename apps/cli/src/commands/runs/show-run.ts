@@ -2,6 +2,7 @@ import type { Run, RunStep, RunSummary } from '@playbus/contracts';
 import { clip, duration, glimpse, localTime, status } from '../../output/format';
 import { print, printFields, printHeading, printRows } from '../../output/print';
 import { styled, type Text } from '../../output/text';
+import { describeUsage, printTranscript } from '../agents/show-transcript';
 
 export function timeTaken({ startedAt, completedAt }: RunSummary): string {
   return completedAt ? duration(Date.parse(completedAt) - Date.parse(startedAt)) : '';
@@ -38,6 +39,7 @@ export function printRun(run: Run): void {
     Subject: run.subjectId,
     Parent: run.parentRunId,
     Session: run.sessionId,
+    Tokens: run.usage?.turns ? describeUsage(run.usage) : undefined,
     Message: run.message,
     Question: run.question?.text,
     Error: run.error && styled('red', run.error),
@@ -52,4 +54,5 @@ export function printRun(run: Run): void {
   if (run.steps.length === 0) return;
   printHeading('Steps');
   printSteps(run.steps);
+  for (const step of run.steps) printTranscript(stepName(step), step);
 }

@@ -33,6 +33,7 @@ export function printSession(
     Run: session.runId,
     Started: localTime(session.startedAt),
     Gate: gate && `"${gate.toStage}" waits for the proposal ${gate.proposalId}`,
+    Waits: session.waitsFor,
     'Sent back': sentBack,
     Summary: session.summary,
     'Closed because': session.closeReason,

@@ -16,7 +16,7 @@ export function showSession(
   summary: SessionSummary,
   standing: Standing,
   obstacle: Obstacle,
-): Session {
+): Omit<Session, 'waitsFor'> {
   const { plan, work } = standing;
   const criteria = plan.criteria.map((criterion): GradedCriterion => {
     const grade = work.grades.get(criterion.key);
