@@ -1,7 +1,10 @@
 export { type CatalogEntry, flowRecord, stepCatalog } from '@playbus/steps';
 export { compileGraph, compileSequence } from './compile/compile-flow';
 export type { CompileContext, Compiled } from './compile/context';
+export type { Draft, DraftEdge, DraftStep } from './compile/draft';
+export { POLICY_OPTIONS } from './compile/failure-policy';
 export { needsWith } from './compile/message-templates';
+export { draftFlow } from './draft-flow';
 export * from './definitions';
 export { errandFlow } from './errand';
 export { goalAssignment, goalFlow } from './goal-flow';
