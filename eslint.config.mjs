@@ -24,6 +24,7 @@ export default defineConfig(
             { sourceTag: 'client', onlyDependOnLibsWithTags: ['pure'] },
             { sourceTag: 'infrastructure', onlyDependOnLibsWithTags: ['pure', 'infrastructure'] },
             { sourceTag: 'service', onlyDependOnLibsWithTags: LIBRARIES },
+            { sourceTag: 'console', onlyDependOnLibsWithTags: ['pure', 'client'] },
             { sourceTag: 'cli', onlyDependOnLibsWithTags: [...LIBRARIES, 'service'] },
             { sourceTag: 'e2e', onlyDependOnLibsWithTags: [...LIBRARIES, 'service'] },
           ],
@@ -39,7 +40,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: [SPECS],
     rules: { '@typescript-eslint/explicit-function-return-type': 'error' },
   },

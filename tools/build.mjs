@@ -1,4 +1,5 @@
 // Usage: node tools/build.mjs [folder]. Builds the `playbus` bin and client, into dist/ by default.
+// The console is built too, unless a folder is given: tools/build-console.mjs adds it to one.
 // The result needs no node_modules: loading one file is several times quicker than loading thousands.
 import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
@@ -64,6 +65,11 @@ const playbus = {
       path: './model.js',
       external: true,
     }));
+    // And the MCP server's, until an agent connects.
+    bundler.onResolve({ filter: /^\.\/mcp-protocol$/ }, () => ({
+      path: './mcp-server.js',
+      external: true,
+    }));
     // And the larger packages that read answers, which most definitions never need.
     bundler.onResolve({ filter: /^(re2js|chrono-node\/en)$/ }, ({ path, kind }) =>
       kind === 'require-call' ? { path: `./${path.split('/')[0]}.js`, external: true } : undefined,
@@ -113,6 +119,15 @@ spawn(process.execPath, [join(root, 'tools/build-client.mjs'), join(outdir, 'cli
   if (code !== 0) process.exitCode = 1;
 });
 
+if (!process.argv[2]) {
+  spawn(process.execPath, [join(root, 'tools/build-console.mjs')], { stdio: 'inherit' }).on(
+    'exit',
+    (code) => {
+      if (code !== 0) process.exitCode = 1;
+    },
+  );
+}
+
 const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const { outputFiles, metafile } = await build({
   absWorkingDir: root,
@@ -123,6 +138,7 @@ const { outputFiles, metafile } = await build({
     re2js: 're2js',
     'chrono-node': 'chrono-node/en',
     model: 'libs/model/src/model-providers.ts',
+    'mcp-server': 'apps/gateway/src/mcp/mcp-protocol.ts',
   },
   outdir,
   bundle: true,

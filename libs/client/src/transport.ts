@@ -13,7 +13,8 @@ import type { List } from './shapes';
 export interface Connection {
   /** Where the gateway listens, without `/api/hub`. */
   url: string;
-  key: string;
+  /** Left out by the console, whose browser sends the cookie of its sign-in. */
+  key?: string;
   /** An id or a name. Defaults to the key's own workspace. */
   workspace?: string;
 }
@@ -104,7 +105,7 @@ export class Transport {
     return fetch(address, {
       ...init,
       headers: {
-        authorization: `Bearer ${key}`,
+        ...(key === undefined ? { 'x-playbus-console': '1' } : { authorization: `Bearer ${key}` }),
         'content-type': 'application/json',
         ...init.headers,
       },

@@ -1,3 +1,4 @@
 import type { Feature } from '@playbus/service';
+import { serveConsole } from './serve-console';
 
-export const webConsole: Feature = {};
+export const webConsole: Feature = { serve: serveConsole };
