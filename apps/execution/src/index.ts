@@ -53,6 +53,7 @@ import { capabilities } from './capabilities/capabilities.feature';
 import { agents } from './agents/agents.feature';
 import { trials } from './trials/trials.feature';
 import { simulations } from './simulations/simulations.feature';
+import { stats } from './stats/stats.feature';
 
 export async function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   const agent = guardedAgent(new AddressPolicy(settings.allowHosts));
@@ -63,7 +64,7 @@ export async function start(settings: Settings, options: StartOptions): Promise<
       tables: [QuestionRow, RunRow, SessionRow],
       migrations: [CreateRuns1798880000000, CreateQuestions1798891000000],
       projections: [projectRun, projectQuestions, projectSession],
-      features: [capabilities, agents, trials, simulations],
+      features: [stats, capabilities, agents, trials, simulations],
       controllers: [
         DeliveriesController,
         LaunchesController,

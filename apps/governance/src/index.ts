@@ -35,6 +35,7 @@ import { projectWorkspaces, WorkspaceRow } from './workspaces/workspace.table';
 import { Workspaces } from './workspaces/workspaces';
 import { WorkspacesController } from './workspaces/workspaces.controller';
 import { signIn } from './sign-in/sign-in.feature';
+import { stats } from './stats/stats.feature';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
@@ -50,7 +51,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         projectUsers,
         projectKeys,
       ],
-      features: [signIn],
+      features: [stats, signIn],
       controllers: [
         ActionsController,
         AgentActionsController,

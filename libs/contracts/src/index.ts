@@ -47,4 +47,5 @@ export * from './messages/imports';
 export * from './messages/replays';
 export * from './messages/rebuild';
 export * from './messages/sign-in';
+export * from './messages/overview';
 export * from './messages/capabilities';

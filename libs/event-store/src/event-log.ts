@@ -11,7 +11,7 @@ import { type Appended, type Commit, encodeCommit } from './append/commit';
 import { GroupCommit } from './append/group-commit';
 import type { KeyedConnection } from './database/keyed-connection';
 import type { Publish } from './outbox/delivery';
-import type { Projection } from './projections/change';
+import type { Change, Projection } from './projections/change';
 import { RowWrites } from './projections/row-writes';
 import { LogReader } from './read/log-reader';
 import { Turns } from './turns';
@@ -39,6 +39,8 @@ const PATIENCE_MS = 10_000;
 
 /** One service's door to the log. */
 export class EventLog extends LogReader {
+  /** Set only while someone watches, so that it costs nothing otherwise. */
+  onCommitted?: (commit: Commit, changes: Change[]) => void;
   private readonly commits: GroupCommit;
   private readonly turns = new Turns();
 
@@ -54,7 +56,10 @@ export class EventLog extends LogReader {
 
   /** Resolves once the events, their projection rows and their outbox entries are on disk. */
   async append(commit: Commit): Promise<Appended> {
-    return this.commits.add(encodeCommit(commit, this.projections));
+    const encoded = encodeCommit(commit, this.projections);
+    const appended = await this.commits.add(encoded);
+    if (appended === 'committed') this.onCommitted?.(commit, encoded.changes);
+    return appended;
   }
 
   /** Loads, decides and appends, again and again until no other writer came between. */
@@ -99,7 +104,9 @@ export class EventLog extends LogReader {
       const events = parts.flatMap((part) => part.events);
       if (events.length === 0) return result;
       const changes = parts.flatMap((part) => part.changes);
-      if ((await this.commits.add({ events, changes })) === 'committed') return result;
+      if ((await this.commits.add({ events, changes })) !== 'committed') continue;
+      commits.forEach((commit, index) => this.onCommitted?.(commit, parts[index]?.changes ?? []));
+      return result;
     }
     throw new Unavailable('Too many writers are changing the same streams at once.');
   }

@@ -4,3 +4,4 @@ export { OPEN_ROUTE } from './health';
 export { LoadCache } from './load-cache';
 export { readSettings, Settings } from './settings';
 export { type RunningService, type StartOptions, startService } from './start-service';
+export type { OidcSettings } from './oidc-settings';

@@ -15,6 +15,7 @@ import {
 } from '@playbus/event-store';
 import { openVault, Vault } from '@playbus/vault';
 import { DataSource } from 'typeorm';
+import { ChangeNotices } from './change-notices';
 import { Settings } from './settings';
 
 /** What a service keeps, in the PostgreSQL schema of its name. */
@@ -57,6 +58,7 @@ export async function openInfrastructure(
   const database = await connectDatabase(databaseUrl, name, tables);
   const keyed = new KeyedConnection(databaseUrl);
   const log = new EventLog(keyed, database, projections, publisher(nats));
+  new ChangeNotices(nats, log, database);
   const wire = new Wire(nats, new Payloads(database));
   return {
     providers: [

@@ -1,5 +1,6 @@
 import { DEFAULT_LIMITS, type Limits } from '@playbus/contracts';
 import { type ModelSettings, readModelSettings } from '@playbus/model';
+import { type OidcSettings, readOidcSettings } from './oidc-settings';
 import { readSendingSettings, type SendingSettings } from './sending-settings';
 
 const SECRET_KEY = /^[0-9a-f]{64}$/i;
@@ -24,6 +25,8 @@ export abstract class Settings {
   abstract readonly sending: SendingSettings;
   /** Absent when no model is configured. */
   abstract readonly model?: ModelSettings;
+  /** Only the gateway needs it. */
+  abstract readonly oidc?: OidcSettings;
 }
 
 type Environment = Record<string, string | undefined>;
@@ -76,5 +79,6 @@ export function readSettings(environment: Environment): Settings {
     limits: Object.fromEntries(Object.entries(DEFAULT_LIMITS).map(limit)) as Limits,
     sending: readSendingSettings(optional),
     model: readModelSettings(optional),
+    oidc: readOidcSettings(optional),
   };
 }

@@ -23,7 +23,6 @@ import { addSimulationCommands } from './simulations/simulate';
 import { addImportCommands } from './imports/import';
 import { addReplayCommands } from './replays/replay';
 import { addRebuildCommands } from './rebuild/rebuild';
-import { addSignInCommands } from './access/sign-in';
 import { addValidateCommand } from './validate';
 
 /** Adds the commands that work through the API. */
@@ -47,7 +46,6 @@ export function addCommands(program: Command): void {
   addImportCommands(program);
   addReplayCommands(program);
   addRebuildCommands(program);
-  addSignInCommands(program);
   addWorkspaceCommands(program);
   addUserCommands(program);
   addKeyCommands(program);

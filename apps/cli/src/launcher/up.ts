@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PlaybusClient } from '@playbus/client';
 import { SERVICE_NAMES, stringifyJson } from '@playbus/contracts';
 import { keptSecret, startLocalServers } from '@playbus/local-servers';
 import type { Command } from 'commander';
@@ -91,6 +92,12 @@ async function up(options: UpOptions, atEnd: AtEnd): Promise<void> {
   await untilReady(url);
   announce(url, folder, options.json);
   if (options.demo) await runDemo({ url, key }, options.json);
+  if (options.json) return;
+  const client = new PlaybusClient({ url, key, workspace: options.demo ? 'demo' : undefined });
+  const link = await client.signIn.link('operator');
+  console.log(
+    `\nOpen the console. This link works once; "playbus user link" makes another:\n  ${link.url}`,
+  );
 }
 
 export function registerUp(program: Command): void {

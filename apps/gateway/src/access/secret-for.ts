@@ -1,4 +1,5 @@
 import { createHmac, randomBytes } from 'node:crypto';
+import { bearerKey } from '../edge/key.guard';
 import type { CalledRequest } from '../edge/route';
 
 /**
@@ -6,9 +7,10 @@ import type { CalledRequest } from '../edge/route';
  * none is stored. So it is derived, from both the server's secret key and the maker's own: neither
  * alone can work it out.
  */
-export function secretFor({ caller, headers }: CalledRequest, secretKey: Buffer): Buffer {
+export function secretFor(request: CalledRequest, secretKey: Buffer): Buffer {
+  const { caller } = request;
   if (!caller.requestKey) return randomBytes(32);
-  const makersKey = headers.authorization?.split(' ').at(-1);
+  const makersKey = bearerKey(request);
   return createHmac('sha256', secretKey)
     .update(`api-key ${caller.requestKey} ${makersKey}`)
     .digest();

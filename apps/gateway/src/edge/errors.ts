@@ -60,6 +60,9 @@ export class ErrorAnswers implements ExceptionFilter {
     const [status, body] = this.describe(error);
     if (status === 401) void reply.header('www-authenticate', 'Bearer');
     if (status === 503) void reply.header('retry-after', '1');
+    if (status === 429 && error instanceof Refused) {
+      void reply.header('retry-after', Math.ceil((error.refusal.retryAfterMs ?? 1000) / 1000));
+    }
     if (status < 500 && this.isWorthDraining(reply)) void reply.removeHeader('connection');
     void reply.status(status).send(body);
   }
@@ -75,7 +78,8 @@ export class ErrorAnswers implements ExceptionFilter {
   private describe(error: unknown): [number, ErrorBody] {
     if (error instanceof Refused) {
       const { kind, message, code, problems } = error.refusal;
-      return [STATUS[kind], { error: message, code, problems }];
+      const status = code === 'too_many_attempts' ? 429 : STATUS[kind];
+      return [status, { error: message, code, problems }];
     }
     const { message, statusCode = 500 } = error as Error & { statusCode?: number };
     const status = error instanceof HttpException ? error.getStatus() : statusCode;

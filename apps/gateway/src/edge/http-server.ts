@@ -1,5 +1,6 @@
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { type Limits, Refusal, stringifyJson } from '@playbus/contracts';
+import { Settings } from '@playbus/service';
 import type { FastifyError, FastifyReply } from 'fastify';
 import { isCloudMessage } from '../events/cloud-message';
 import { ProposedAnswers } from '../proposals/proposed';
@@ -39,5 +40,5 @@ export function configureHttp(app: NestFastifyApplication, limits: Limits): void
   server.setReplySerializer((payload) => stringifyJson(payload));
   app.setGlobalPrefix(API_PREFIX, { exclude: ['healthz', 'readyz'] });
   app.useGlobalPipes(new RequestValidation());
-  app.useGlobalFilters(new ErrorAnswers(limits), new ProposedAnswers());
+  app.useGlobalFilters(new ErrorAnswers(limits), new ProposedAnswers(app.get(Settings)));
 }

@@ -3,8 +3,9 @@ import { invalidField, isJsonObject, type Principal, Refusal } from '@playbus/co
 import { OPEN_ROUTE } from '@playbus/service';
 import { IdempotencyKeys } from '../idempotency/idempotency-keys';
 import { checkAccess } from './access';
+import { checkFromConsole, readCookie } from './cookies';
 import { Refused, unlessRefused } from './errors';
-import { Principals } from './principals';
+import { FROM_COOKIE, Principals } from './principals';
 import { ACCESS, type Access, type CalledRequest } from './route';
 
 /** Lets a request in only with a key that may use the route in the workspace that it names. */
@@ -41,6 +42,9 @@ export class KeyGuard implements CanActivate {
       const message = 'Send an API key in the header "Authorization: Bearer <key>".';
       throw new Refused(new Refusal('unauthenticated', 'missing_key', message));
     }
+    if (key.startsWith(FROM_COOKIE) && request.method !== 'GET') {
+      unlessRefused(checkFromConsole(request));
+    }
     const [first, ...others] = namedWorkspaces(request);
     const principal = unlessRefused(await this.principals.find(key, first));
     for (const other of others) {
@@ -54,8 +58,12 @@ export class KeyGuard implements CanActivate {
   }
 }
 
-export function bearerKey({ headers }: CalledRequest): string | undefined {
-  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+/** What a request bears for `Principals` to find: its API key, or else the console's cookie. */
+export function bearerKey(request: CalledRequest): string | undefined {
+  const key = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  if (key) return key;
+  const token = readCookie(request, 'sign_in');
+  return token && FROM_COOKIE + token;
 }
 
 function namedWorkspaces({ body, query, headers }: CalledRequest): Set<string> {

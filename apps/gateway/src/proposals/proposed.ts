@@ -1,5 +1,7 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter } from '@nestjs/common';
+import type { Settings } from '@playbus/service';
 import type { FastifyReply } from 'fastify';
+import { publicUrl } from '../edge/public-url';
 
 /** Carries a write that became a proposal out of whatever route asked for it. */
 export class Proposed extends Error {
@@ -14,10 +16,11 @@ export class Proposed extends Error {
 
 @Catch(Proposed)
 export class ProposedAnswers implements ExceptionFilter {
+  constructor(private readonly settings: Settings) {}
+
   catch({ proposalId, answer }: Proposed, host: ArgumentsHost): void {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
-    const { protocol, host: authority } = reply.request;
-    const reviewUrl = `${protocol}://${authority}/api/hub/proposals/${proposalId}`;
+    const reviewUrl = `${publicUrl(this.settings, reply.request)}/inbox/${proposalId}`;
     void reply.status(202).send({ status: 'proposed', proposalId, reviewUrl, ...answer });
   }
 }

@@ -24,7 +24,7 @@ export function proposalNotice({ proposalId, summary }: ProposalNotice['notice']
   return {
     title: title(`Approval needed: ${summary}`),
     body: `${shorten(summary, MAX_BODY)}\n\nTo approve: playbus inbox approve ${proposalId}`,
-    link: `/api/hub/proposals/${proposalId}`,
+    link: `/inbox/${proposalId}`,
   };
 }
 
@@ -33,7 +33,7 @@ export function questionNotice({ runId, name, text, options }: WaitingQuestion):
   return {
     title: title(`"${name}" asks: ${text}`),
     body: `${shorten(text + choices, MAX_BODY)}\n\nTo answer: playbus run answer ${runId}`,
-    link: `/api/hub/runs/${runId}`,
+    link: `/runs/${runId}`,
   };
 }
 
@@ -46,7 +46,7 @@ export function failureNotice({ runId, name, version, error }: Failure): NewNoti
       `A run of version ${version} failed: ${shorten(error, MAX_BODY)}\n\n` +
       `To look into it: playbus run show ${runId}\n` +
       'Further failures of this version are not reported for 24 hours.',
-    link: `/api/hub/runs/${runId}`,
+    link: `/runs/${runId}`,
   };
 }
 

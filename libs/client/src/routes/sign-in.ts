@@ -1,5 +1,40 @@
-import type { Transport } from '../transport';
+import type { PasswordStanding, SignInLink, SignInMethods } from '@playbus/contracts';
+import { route, type Transport } from '../transport';
 
+/** All but `link` are for a browser, which keeps the cookie. */
 export class SignInRoutes {
   constructor(private readonly api: Transport) {}
+
+  /** `user` is an id, a handle or an email address. */
+  link(user: string): Promise<SignInLink> {
+    return this.api.post(route`/users/${user}/sign-in-link`);
+  }
+
+  methods(): Promise<SignInMethods> {
+    return this.api.request('GET', '/sign-in');
+  }
+
+  byLink(token: string): Promise<{ workspaceId: string }> {
+    return this.api.post('/sign-in/link', { token });
+  }
+
+  byPassword(given: {
+    email: string;
+    password: string;
+    workspace?: string;
+  }): Promise<{ workspaceId: string }> {
+    return this.api.post('/sign-in/password', given);
+  }
+
+  signOut(): Promise<unknown> {
+    return this.api.request('DELETE', '/sign-in');
+  }
+
+  password(): Promise<PasswordStanding> {
+    return this.api.request('GET', '/me/password');
+  }
+
+  setPassword(change: { password: string; current?: string }): Promise<unknown> {
+    return this.api.request('PUT', '/me/password', { body: change });
+  }
 }

@@ -37,6 +37,18 @@ export function addUserCommands(program: Command): void {
 
   serverCommand(
     group
+      .command('link')
+      .description('make a link that signs a user in to the console, once')
+      .argument('[user]', "an id, handle or email address (default: the key's own user)"),
+    async ({ client, answer }, user?: string) =>
+      answer(await client.signIn.link(user ?? (await client.me()).user.id), (link) => {
+        print(`This signs "${link.handle}" in once, until ${link.expiresAt}:`);
+        print(link.url);
+      }),
+  );
+
+  serverCommand(
+    group
       .command('set-role')
       .description("change a user's role, for their keys and their runs too")
       .argument('<user>', 'an id, handle or email address')

@@ -1,3 +1,0 @@
-import type { Command } from 'commander';
-
-export function addSignInCommands(_program: Command): void {}

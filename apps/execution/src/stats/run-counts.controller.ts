@@ -1,0 +1,50 @@
+import { Controller } from '@nestjs/common';
+import { Answers } from '@playbus/bus';
+import { countRuns, type InWorkspace, type StatsBucket, type Visibility } from '@playbus/contracts';
+import { LoadCache } from '@playbus/service';
+import { DataSource } from 'typeorm';
+
+type Request = InWorkspace & Visibility & { edges: string[] };
+
+/** After this, no run is still to be committed with a start in a span. */
+const SETTLED_MS = 60_000;
+
+const RUNS = `SELECT count(*)::integer FROM execution.runs
+  WHERE workspace_id = $1 AND kind <> 'errand' AND created_at >= start AND created_at < stop`;
+/** All, less what is hidden: each of the two comes from an index alone. */
+const STARTED = `(${RUNS}) - (${RUNS} AND private_to <> $4::uuid)`;
+const FAILED = `(${RUNS} AND status = 'failed' AND (private_to <> $4::uuid) IS NOT TRUE)`;
+
+/** Counts on request, since a running total would be one more write for every run. */
+@Controller()
+export class RunCountsController {
+  private readonly settled = new LoadCache<number[]>({ max: 2000, ttl: 300_000 });
+
+  constructor(private readonly database: DataSource) {}
+
+  @Answers(countRuns)
+  async count(request: Request): Promise<Pick<StatsBucket, 'runs' | 'failed'>[]> {
+    const { workspaceId, visibleTo, edges } = request;
+    const past = edges.filter((edge) => Date.parse(edge) < Date.now() - SETTLED_MS);
+    const [earlier, later, failed] = await Promise.all([
+      this.settled.get([workspaceId, visibleTo, ...past].join(), () =>
+        this.perSpan(STARTED, { ...request, edges: past }),
+      ),
+      this.perSpan(STARTED, { ...request, edges: edges.slice(Math.max(past.length - 1, 0)) }),
+      this.perSpan(FAILED, request),
+    ]);
+    return [...earlier, ...later].map((runs, index) => ({ runs, failed: failed[index] ?? 0 }));
+  }
+
+  private async perSpan(
+    count: string,
+    { workspaceId, visibleTo, edges }: Request,
+  ): Promise<number[]> {
+    const rows = await this.database.query<{ count: number }[]>(
+      `SELECT ${count} AS count
+       FROM unnest($2::timestamptz[], $3::timestamptz[]) AS span (start, stop) ORDER BY start`,
+      [workspaceId, edges.slice(0, -1), edges.slice(1), visibleTo ?? null],
+    );
+    return rows.map((row) => row.count);
+  }
+}

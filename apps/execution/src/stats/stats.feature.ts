@@ -1,0 +1,8 @@
+import type { Feature } from '@playbus/service';
+import { IndexPrivateRuns1799000910000 } from './index-private-runs.migration';
+import { RunCountsController } from './run-counts.controller';
+
+export const stats: Feature = {
+  controllers: [RunCountsController],
+  migrations: [IndexPrivateRuns1799000910000],
+};
