@@ -52,6 +52,7 @@ import { StateController } from './state/state.controller';
 import { capabilities } from './capabilities/capabilities.feature';
 import { agents } from './agents/agents.feature';
 import { trials } from './trials/trials.feature';
+import { replays } from './replays/replays.feature';
 import { simulations } from './simulations/simulations.feature';
 import { stats } from './stats/stats.feature';
 
@@ -64,7 +65,7 @@ export async function start(settings: Settings, options: StartOptions): Promise<
       tables: [QuestionRow, RunRow, SessionRow],
       migrations: [CreateRuns1798880000000, CreateQuestions1798891000000],
       projections: [projectRun, projectQuestions, projectSession],
-      features: [stats, capabilities, agents, trials, simulations],
+      features: [stats, capabilities, agents, trials, simulations, replays],
       controllers: [
         DeliveriesController,
         LaunchesController,

@@ -1,4 +1,4 @@
-export { connectNats } from './connect';
+export { connectNats, fitsMessage } from './connect';
 export { ConsumesEvents, JetStreamServer } from './events/jetstream-server';
 export { publisher } from './events/queue';
 export { Loop } from './loop';

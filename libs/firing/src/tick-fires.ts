@@ -27,7 +27,7 @@ interface Ticking {
   active: boolean;
 }
 
-function request({ trigger, target, timezone }: Ticking, at: number): RunRequest {
+export function requestTick({ trigger, target, timezone }: Ticking, at: number): RunRequest {
   const runId = tickRunId(trigger.id, at);
   const { userId, params, worker, schedule } = trigger;
   const payload = {
@@ -51,9 +51,9 @@ export function tickFires(ticking: Ticking, { run, missed }: Plan): NewEvent[] {
     schedule?.overlap === 'skip' && run.length > 1
       ? { ...ticking.trigger, schedule: { ...schedule, overlap: 'queue' } }
       : ticking.trigger;
-  const requests = run.map((at) => request(ticking, at));
+  const requests = run.map((at) => requestTick(ticking, at));
   if (missed[0] !== undefined) {
-    const skipped = request(ticking, missed[0]);
+    const skipped = requestTick(ticking, missed[0]);
     skipped.stoppedBy = explainMissed(missed, ticking.active ? schedule?.catchUp : undefined);
     skipped.payload.missed = {
       count: missed.length,

@@ -7,8 +7,8 @@ import { TriggerSets } from '../matching/trigger-sets';
 import { Counts } from '../workers/counts';
 import { type Applicant, Chains } from './chains';
 
-interface Match {
-  event: LoggedEvent;
+export interface Match {
+  event: Origin & Pick<LoggedEvent, 'position'>;
   trigger: ActiveTrigger;
   request: RunRequest;
 }
@@ -42,6 +42,11 @@ export class Firing {
         })),
       ),
     );
+    await this.start(requests);
+  }
+
+  /** Puts each request through the limits on chains and its trigger's flow control. */
+  async start(requests: Match[]): Promise<void> {
     const commits: Promise<unknown>[] = [];
     const chains = new Map<string, Chain>();
     for (const { event, trigger, request } of requests) {
