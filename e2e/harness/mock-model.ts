@@ -138,7 +138,10 @@ export async function startMockModel(): Promise<MockModel> {
     const reply = typeof given === 'string' ? { text: given, calls: [] } : given;
     if ('status' in reply) {
       const { status, retryAfter } = reply;
-      return { ...failure(status), headers: retryAfter ? { 'retry-after': retryAfter } : {} };
+      return {
+        ...failure(status),
+        headers: retryAfter ? { 'retry-after': retryAfter } : undefined,
+      };
     }
     const said: Said =
       'cutOff' in reply

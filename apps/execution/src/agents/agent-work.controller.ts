@@ -9,6 +9,7 @@ import {
   type ById,
   invalidField,
   type InWorkspace,
+  type JsonObject,
   listWork,
   notFound,
   type Page,
@@ -101,7 +102,7 @@ export class AgentWorkController {
     if (leased instanceof Refusal) return leased;
     const { work, step } = leased;
     if (result === undefined && failure === undefined) return work;
-    const outcome = failure === undefined ? { result: result ?? null } : { failure };
+    const outcome: JsonObject = failure === undefined ? { result: result ?? null } : { failure };
     const value = { type: 'report', by: work.takenBy, ...outcome };
     const run = { workspaceId, id: work.runId };
     const taken = await this.driver.send(run, { type: 'signal', step, value }, actor.agentId);

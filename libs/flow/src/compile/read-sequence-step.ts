@@ -26,7 +26,9 @@ export function readSequenceStep(
   findings: Findings,
 ): StepContent & { word: string } {
   const { tool } = step;
-  const keys = Object.keys(step).filter((key) => key !== 'require_approval' || step[key] !== false);
+  // Finqu's working steps may say that they are no gate.
+  const isAgent = 'worker_type' in step || 'agent' in step;
+  const keys = Object.keys(step).filter((key) => !isAgent || key !== 'require_approval');
   const keyword = tool === undefined ? keys.find((key) => BY_KEYWORD.has(key)) : 'tool';
   if (keyword === undefined) {
     explainUnknown(keys, at, findings);

@@ -4,6 +4,7 @@ import type { Done } from '@playbus/steps';
 import type { Asked, Given, RunEvent } from './events';
 import type { RunInput, StepKey } from './protocol';
 import type { Execution, RunState } from './state';
+import { situationOf } from './execute';
 import type { Turn } from './turn';
 
 type Answer = Extract<RunInput, { type: 'answer' }>;
@@ -15,7 +16,8 @@ export function takeAnswer(turn: Turn, execution: Execution, { answer, reading }
     return turn.record({ type: 'refused', step, at: turn.now, answer, ...reading });
   }
   const given = { answer: reading.value, by: answer.by, response_ms: turn.now - startedAt };
-  settleQuestion(turn, execution, node?.behaviour.signal?.(given, input) as Done, answer);
+  const done = node?.behaviour.signal?.(given, input, situationOf(turn, execution));
+  settleQuestion(turn, execution, done as Done, answer);
 }
 
 export function settleQuestion(turn: Turn, execution: Execution, done: Done, answer?: Given): void {

@@ -1,0 +1,16 @@
+import { grantedCalls } from './grants';
+
+const shown = { verb: 'agent.start', args: { verbs: ['order'], callBudget: 3 } };
+const call = (risk, tool = 'order') => ({ risk, proposal: { waits: true, tool } });
+
+it('a gate grants an agent the verbs that it showed, and no others', () => {
+  expect(grantedCalls(shown, call('send'))).toBe(3);
+  expect(grantedCalls(shown, call('send', 'refund'))).toBe(0);
+  expect(grantedCalls(shown, { risk: 'send' })).toBe(0);
+  expect(grantedCalls({ ...shown, args: { callBudget: 3 } }, call('send'))).toBe(0);
+  expect(grantedCalls({ ...shown, verb: 'order' }, call('send'))).toBe(0);
+});
+
+it.each(['delete', 'configure', 'process', 'access', 'gate'])('it never grants %s', (risk) => {
+  expect(grantedCalls(shown, call(risk))).toBe(0);
+});
