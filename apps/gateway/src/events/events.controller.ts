@@ -2,44 +2,25 @@ import { randomUUID } from 'node:crypto';
 import { Controller, Param, Query, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiExtraModels, ApiProduces, getSchemaPath } from '@nestjs/swagger';
 import { type EventView, explainEvent, Refusal, type TriggerDecision } from '@playbus/contracts';
-import { derivedId, type EventFilter, EventLog, listEvents } from '@playbus/event-store';
+import { derivedId, EventLog, listEvents } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
-import { checkPattern, patternRegex } from '@playbus/triggers';
 import type { FastifyReply } from 'fastify';
 import { DataSource } from 'typeorm';
-import { type Listing, listing, pageOf, toInstant } from '../edge/dto';
+import { type Listing, listing, pageOf } from '../edge/dto';
 import { unlessRefused } from '../edge/errors';
 import { bearerKey } from '../edge/key.guard';
 import { Principals } from '../edge/principals';
 import { type CalledRequest, type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
-import { refuseProblems } from '../edge/validation';
 import { seenBy } from '../runs/visibility';
 import { appendEvent, type Receipt } from './append-event';
 import { isCloudMessage, readCloudMessage } from './cloud-message';
-import { EventDto, type EventFilterQuery, EventQuery, EventStreamQuery } from './event.dto';
+import { EventDto, EventQuery, EventStreamQuery } from './event.dto';
+import { toFilter } from './event-filter';
 import { EventStreams } from './event-streams';
 import { readEvents } from './read-events';
 
 const ONE_EVENT = { $ref: getSchemaPath(EventDto) };
-
-function toFilter(caller: Caller, query: EventFilterQuery): EventFilter {
-  const { type, subjectType, subjectId, since, fromDate, until } = query;
-  const problems = type ? checkPattern(type).filter(({ severity }) => severity === 'error') : [];
-  refuseProblems(problems.map((problem) => ({ ...problem, path: 'type' })));
-  const ofSubject = subjectType ? `^(?=${subjectType}(?:\\.|$))` : '';
-  const typeRegex = ofSubject + (type ? patternRegex(type) : '') || undefined;
-  return {
-    ...seenBy(caller),
-    typeRegex,
-    subjectId,
-    since: [since, fromDate]
-      .flatMap((time) => toInstant(time) ?? [])
-      .sort()
-      .at(-1),
-    until: toInstant(until),
-  };
-}
 
 @Controller('events')
 export class EventsController {

@@ -2,12 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
 import {
   type EntityLine,
+  eventKeys,
   importEntities,
   type ImportReport,
   type LineOutcome,
   type Origin,
   outsideEventKey,
   Refusal,
+  WEBHOOK_RECEIVED,
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
@@ -112,6 +114,10 @@ export class Importer {
     const appends = lines.map(async ({ number, key, line }) => {
       if ('entity' in line) return;
       const { id = key, time, type, subjectId, data } = line;
+      // A webhook's event has a stream of its own, which an export from here names in its id.
+      const [, original] = type === WEBHOOK_RECEIVED ? eventKeys(id) : [];
+      if (original && (await this.log.find(origin.workspaceId, original))?.time === time)
+        return note(report, number, 'duplicate');
       const events = [{ ...outsideEventKey(id), type, subjectId, data }];
       const appended = await this.log.append({ ...origin, time, events });
       note(report, number, appended === 'committed' ? 'imported' : 'duplicate');

@@ -2,6 +2,7 @@ import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { Feature } from '@playbus/service';
 import type { FastifyInstance } from 'fastify';
 import { API_PREFIX } from '../edge/http-server';
+import { ExportsController } from './exports.controller';
 import { Importer } from './importer';
 import { ImportsController } from './imports.controller';
 
@@ -21,7 +22,7 @@ function leaveFileUnread(app: NestFastifyApplication): void {
 }
 
 export const imports: Feature = {
-  controllers: [ImportsController],
+  controllers: [ImportsController, ExportsController],
   providers: [Importer],
   serve: leaveFileUnread,
 };

@@ -79,8 +79,21 @@ export function readLine(
   line.time = toInstant(line.time);
   if (Date.parse(line.time ?? '') > now + CLOCK_SKEW_MS)
     return refuse('time_in_future', `time is ${line.time}, and only the past can be imported.`);
-  const fault = 'type' in line && line.type !== WEBHOOK_RECEIVED && checkEventType(line.type);
-  return fault ? refuse('invalid_event_type', fault) : line;
+  return ('type' in line && checkType(line)) || line;
+}
+
+function checkType({ type, data = {} }: EventDto): Refusal | undefined {
+  if (type === WEBHOOK_RECEIVED) {
+    if (typeof data.source === 'string' && data.payload !== undefined) return undefined;
+    return refuse(
+      'missing_field',
+      "A webhook's data needs source, the source's name, and payload.",
+    );
+  }
+  const fault = checkEventType(type);
+  if (!fault) return undefined;
+  const advice = 'The past of an entity is imported as lines such as {"time": …, "entity": {…}}.';
+  return refuse('invalid_event_type', type.startsWith('entity.') ? advice : fault);
 }
 
 function summary(problems: Problem[]): string {

@@ -1,3 +1,4 @@
 import type { Feature } from '@playbus/service';
+import { ReplaysController } from './replays.controller';
 
-export const replays: Feature = {};
+export const replays: Feature = { controllers: [ReplaysController] };

@@ -1,12 +1,24 @@
-import { type ImportReport, parseJson } from '@playbus/contracts';
+import { type ExportPage, type ImportReport, parseJson } from '@playbus/contracts';
 import { frames } from '../follow-events';
 import { PlaybusError } from '../playbus-error';
 import type { Transport } from '../transport';
 
 type Frame = ImportReport & { status: 'running' | 'completed' | 'failed' };
 
+type ExportFilter = Partial<Record<'type' | 'subjectId' | 'since' | 'until', string>>;
+
 export class ImportsRoutes {
   constructor(private readonly api: Transport) {}
+
+  /** The log as lines that `run` reads back, oldest first. */
+  async *export(filter: ExportFilter = {}): AsyncGenerator<ExportPage> {
+    for (let cursor: string | null | undefined; cursor !== null;) {
+      const query: object = { ...filter, cursor };
+      const page = await this.api.request<ExportPage>('GET', '/events/export', { query });
+      yield page;
+      cursor = page.nextCursor;
+    }
+  }
 
   /** Sends JSON Lines. Progress begins once the whole file has arrived. */
   async run(

@@ -14,6 +14,14 @@ export interface ImportReport {
   problems: Problem[];
 }
 
+/** A page may have no lines and still lead on. */
+export interface ExportPage {
+  lines: JsonObject[];
+  /** Events of Playbus's own that no import takes, such as those of runs. */
+  omitted: number;
+  nextCursor: string | null;
+}
+
 /** Governance is asked once for a whole file. No agent may write the past. */
 export const beginImport = defineVerb<object, null>('gateway', 'history.import', 'access');
 

@@ -14,13 +14,17 @@ export function readCursor(
 ): Cursor | Refusal | undefined {
   if (cursor === undefined) return undefined;
   const text = Buffer.from(cursor, 'base64url').toString();
-  const [, time, id] = /^(\d{1,14}) ([^\0]+)$/.exec(text) ?? [];
+  const [, time, id] = /^(\d{1,14}|-(?:\d{1,13}|[12]\d{13}|30\d{12})) ([^\0]+)$/.exec(text) ?? [];
   if (time && id && isId(id)) return { time: new Date(Number(time)).toISOString(), id };
   return invalidField(
     'cursor',
     'invalid_cursor',
     'cursor must be the nextCursor of an earlier page.',
   );
+}
+
+export function toCursor(time: Date | string, id: string | number): string {
+  return Buffer.from(`${new Date(time).getTime()} ${id}`).toString('base64url');
 }
 
 /** Makes a page of `rows`, which were read with a limit of one more than the page holds. */
@@ -32,9 +36,7 @@ export function toPage<Row, Item>(
 ): Page<Item> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   const [time, id] = last ? place(last) : [];
-  const nextCursor = time
-    ? Buffer.from(`${new Date(time).getTime()} ${id}`).toString('base64url')
-    : null;
+  const nextCursor = time ? toCursor(time, id ?? '') : null;
   return { items: rows.slice(0, limit).map(view), total, nextCursor };
 }
 

@@ -48,29 +48,40 @@ const PAGE = `${AFTER}
   ORDER BY time, position LIMIT ${STRIDE}`;
 
 /**
- * The events that users may see, oldest first, for a long walk through history. Each page costs the
+ * The next page of the events that users may see, oldest first; nothing at the end. It costs the
  * same however large the log is and however little passes the filter, and needs no statistics.
  */
-export async function* scanPages(
+export async function scanPage(
   connection: KeyedConnection,
   { workspaceId, since = '-infinity', until = 'infinity', after, withDetail, ...filter }: Scan,
-): AsyncGenerator<ScanPage> {
+): Promise<ScanPage | undefined> {
   const { typeRegex, subjectId, visibleTo, liveOnly = false } = filter;
+  const start = [workspaceId, after?.time ?? since, after?.position ?? 0];
+  const [end] = await connection.query<EventRow>('scan-end', PAGE_END, [...start, until]);
+  if (!end) return undefined;
+  const reached = { time: end.time.toISOString(), position: end.position };
   const [name, columns] = withDetail ? ['scan-whole', EVENT_COLUMNS] : ['scan', PUBLIC_COLUMNS];
-  const read = async ({ time, position }: ScanKey): Promise<ScanPage | undefined> => {
-    const start = [workspaceId, time, position];
-    const [end] = await connection.query<EventRow>('scan-end', PAGE_END, [...start, until]);
-    if (!end) return undefined;
-    const reached = { time: end.time.toISOString(), position: end.position };
-    const rows = await connection.query<EventRow>(name, `SELECT ${columns} ${PAGE}`, [
-      ...[...start, reached.time, reached.position],
-      ...[typeRegex, subjectId, visibleTo, liveOnly],
-    ]);
-    return { events: rows.map((row) => toLoggedEvent(row)), reached };
-  };
-  for (let page = await read(after ?? { time: since, position: 0 }); page;) {
+  const values = [
+    ...start,
+    reached.time,
+    reached.position,
+    typeRegex,
+    subjectId,
+    visibleTo,
+    liveOnly,
+  ];
+  const rows = await connection.query<EventRow>(name, `SELECT ${columns} ${PAGE}`, values);
+  return { events: rows.map((row) => toLoggedEvent(row)), reached };
+}
+
+/** Every page, for a long walk through history. */
+export async function* scanPages(
+  connection: KeyedConnection,
+  scan: Scan,
+): AsyncGenerator<ScanPage> {
+  for (let page = await scanPage(connection, scan); page;) {
     // PostgreSQL finds the next page while the caller works on this one.
-    const next = read(page.reached);
+    const next = scanPage(connection, { ...scan, after: page.reached });
     next.catch(() => undefined);
     yield page;
     page = await next;

@@ -25,6 +25,7 @@ export function addDeadLetterCommands(program: Command): void {
       time: ({ createdAt }) => localTime(createdAt),
       service: ({ consumer }) => consumer,
       event: ({ eventType }) => eventType,
+      'event id': ({ eventId }) => eventId,
       error: ({ error }) => clip(error),
     },
   });

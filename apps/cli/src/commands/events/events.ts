@@ -1,8 +1,9 @@
+import { once } from 'node:events';
 import type { NewEvent } from '@playbus/client';
-import type { EventView, JsonObject } from '@playbus/contracts';
+import { counted, type EventView, type JsonObject } from '@playbus/contracts';
 import type { Command } from 'commander';
 import { glimpse, localTime, status } from '../../output/format';
-import { print, printJson, printTable } from '../../output/print';
+import { print, printJson, printTable, warn } from '../../output/print';
 import { styled } from '../../output/text';
 import { jsonObject, time } from '../arguments';
 import { listCommand, type Reader } from '../list-command';
@@ -12,6 +13,11 @@ import { readEventFile } from './event-file';
 interface Filter {
   type?: string;
   subject?: string;
+}
+
+interface Range {
+  since?: string;
+  until?: string;
 }
 
 interface PublishOptions {
@@ -35,10 +41,8 @@ export function addEventCommands(program: Command): void {
     publish,
   );
 
-  listCommand<EventView, Filter & { since?: string; until?: string }>(
-    filtered(group.command('list').description('list events, newest first'))
-      .option('--since <time>', 'a date, a time with its offset, or an age such as 2h', time)
-      .option('--until <time>', 'the same; exclusive', time),
+  listCommand<EventView, Filter & Range>(
+    ranged(filtered(group.command('list').description('list events, newest first'))),
     {
       plural: 'events',
       reader:
@@ -60,6 +64,15 @@ export function addEventCommands(program: Command): void {
   );
 
   serverCommand(
+    ranged(
+      filtered(
+        group.command('export').description('print the log as JSON Lines that import reads'),
+      ),
+    ),
+    exportLines,
+  );
+
+  serverCommand(
     group.command('why <id>').description('say why each trigger did or did not fire for an event'),
     async ({ client, answer }, id: string) =>
       answer(await client.events.decisions(id), ({ decisions }) => {
@@ -78,6 +91,27 @@ function filtered(command: Command): Command {
   return command
     .option('--type <pattern>', 'a type or a pattern, such as "entity.*"')
     .option('--subject <id>', 'only events about this');
+}
+
+function ranged(command: Command): Command {
+  return command
+    .option('--since <time>', 'a date, a time with its offset, or an age such as 2h', time)
+    .option('--until <time>', 'the same; exclusive', time);
+}
+
+async function exportLines({ client, options }: Invocation<Filter & Range>): Promise<void> {
+  const { type, subject, since, until, json } = options;
+  let exported = 0;
+  let omitted = 0;
+  for await (const page of client.imports.export({ type, subjectId: subject, since, until })) {
+    exported += page.lines.length;
+    omitted += page.omitted;
+    for (const line of page.lines) printJson(line, 0);
+    if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+  }
+  if (json) return;
+  const own = ` Left out ${counted(omitted, 'event')} of Playbus's own, which no import takes.`;
+  warn(`Exported ${counted(exported, 'line')}.`, omitted > 0 ? own : '');
 }
 
 async function publish(
