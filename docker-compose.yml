@@ -1,4 +1,4 @@
-# Each service in a container of its own. docs/running.md says how to make the .env file.
+# Each service in a container of its own. docs/deploying.md says how to make the .env file.
 name: playbus
 
 x-service: &service
@@ -11,12 +11,16 @@ x-service: &service
     postgres: { condition: service_healthy }
     nats: { condition: service_healthy }
   environment: &settings
-    PLAYBUS_DATABASE_URL: postgres://playbus:${POSTGRES_PASSWORD:?see docs/running.md}@postgres/playbus
-    PLAYBUS_NATS_URL: nats://playbus:${NATS_PASSWORD:?see docs/running.md}@nats:4222
-    PLAYBUS_SECRET_KEY: ${PLAYBUS_SECRET_KEY:?see docs/running.md}
+    PLAYBUS_DATABASE_URL: postgres://playbus:${POSTGRES_PASSWORD:?see docs/deploying.md}@postgres/playbus
+    PLAYBUS_NATS_URL: nats://playbus:${NATS_PASSWORD:?see docs/deploying.md}@nats:4222
+    PLAYBUS_SECRET_KEY: ${PLAYBUS_SECRET_KEY:?see docs/deploying.md}
     PLAYBUS_PREVIOUS_SECRET_KEY: ${PLAYBUS_PREVIOUS_SECRET_KEY:-}
     PLAYBUS_ALLOW_HOSTS: ${PLAYBUS_ALLOW_HOSTS:-}
     PLAYBUS_LOG_LEVEL: ${PLAYBUS_LOG_LEVEL:-info}
+    PLAYBUS_PUBLIC_URL: ${PLAYBUS_PUBLIC_URL:-}
+    PLAYBUS_METRICS_TOKEN: ${PLAYBUS_METRICS_TOKEN:-}
+    PLAYBUS_RETENTION_DAYS: ${PLAYBUS_RETENTION_DAYS:-}
+    OTEL_EXPORTER_OTLP_ENDPOINT: ${OTEL_EXPORTER_OTLP_ENDPOINT:-}
   healthcheck:
     test:
       - CMD
@@ -27,11 +31,21 @@ x-service: &service
     timeout: 5s
     start_period: 60s
 
+x-model: &model
+  PLAYBUS_MODEL: ${PLAYBUS_MODEL:-}
+  PLAYBUS_MODEL_URL: ${PLAYBUS_MODEL_URL:-}
+  PLAYBUS_MODEL_KEY: ${PLAYBUS_MODEL_KEY:-}
+
 services:
   gateway:
     <<: *service
     command: serve gateway --port 4780
     ports: ['127.0.0.1:4780:4780']
+    environment:
+      <<: [*settings, *model]
+      PLAYBUS_OIDC_ISSUER: ${PLAYBUS_OIDC_ISSUER:-}
+      PLAYBUS_OIDC_CLIENT_ID: ${PLAYBUS_OIDC_CLIENT_ID:-}
+      PLAYBUS_OIDC_CLIENT_SECRET: ${PLAYBUS_OIDC_CLIENT_SECRET:-}
 
   definitions:
     <<: *service
@@ -49,10 +63,7 @@ services:
     <<: *service
     command: serve execution --port 4780
     environment:
-      <<: *settings
-      PLAYBUS_MODEL: ${PLAYBUS_MODEL:-}
-      PLAYBUS_MODEL_URL: ${PLAYBUS_MODEL_URL:-}
-      PLAYBUS_MODEL_KEY: ${PLAYBUS_MODEL_KEY:-}
+      <<: [*settings, *model]
 
   notifications:
     <<: *service
@@ -68,14 +79,13 @@ services:
       PLAYBUS_TWILIO_URL: ${PLAYBUS_TWILIO_URL:-}
       PLAYBUS_SMS_FROM: ${PLAYBUS_SMS_FROM:-}
       PLAYBUS_NOTICE_CHANNELS: ${PLAYBUS_NOTICE_CHANNELS:-}
-      PLAYBUS_PUBLIC_URL: ${PLAYBUS_PUBLIC_URL:-}
 
   governance:
     <<: *service
     command: serve governance --port 4780
     environment:
       <<: *settings
-      PLAYBUS_ADMIN_KEY: ${PLAYBUS_ADMIN_KEY:?see docs/running.md}
+      PLAYBUS_ADMIN_KEY: ${PLAYBUS_ADMIN_KEY:?see docs/deploying.md}
 
   postgres:
     image: postgres:17
@@ -83,7 +93,7 @@ services:
     command: postgres -c max_connections=150 -c max_wal_size=2GB -c checkpoint_timeout=15min -c jit=off
     environment:
       POSTGRES_USER: playbus
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/running.md}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/deploying.md}
       POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C
     volumes: ['postgres:/var/lib/postgresql/data']
     healthcheck:
@@ -110,7 +120,7 @@ configs:
       accounts {
         PLAYBUS: {
           jetstream: enabled
-          users: [{ user: "playbus", password: "${NATS_PASSWORD:?see docs/running.md}" }]
+          users: [{ user: "playbus", password: "${NATS_PASSWORD:?see docs/deploying.md}" }]
           exports: [{ service: "playbus.in.>" }]
         }
         # Publishers' accounts go here, with each dollar sign doubled: see docs/publishing.md.

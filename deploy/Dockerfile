@@ -13,7 +13,8 @@ COPY --from=build /source/dist /opt/playbus/dist
 COPY --from=build /source/examples /opt/playbus/examples
 COPY --from=build /source/LICENSE /opt/playbus/
 RUN ln -s /opt/playbus/dist/playbus.js /usr/local/bin/playbus
-USER node
+# The image's user "node", by number so that Kubernetes can tell that it is not root.
+USER 1000:1000
 WORKDIR /home/node
 EXPOSE 4780
 ENTRYPOINT ["playbus"]

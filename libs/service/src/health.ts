@@ -1,4 +1,4 @@
-import { Controller, Get, Inject, Res, SetMetadata, type Type } from '@nestjs/common';
+import { Controller, Get, Inject, Query, Res, SetMetadata, type Type } from '@nestjs/common';
 import { Answers, Bus } from '@playbus/bus';
 import {
   defineRequest,
@@ -26,10 +26,11 @@ interface Readiness {
   waitingFor?: ServiceName[];
 }
 
-/** A service is ready when it answers over NATS and reaches PostgreSQL; the gateway, when all do. */
+/**
+ * A service is ready when it answers over NATS and reaches PostgreSQL; the gateway, when all do.
+ * `?alone` leaves the others out, so that a load balancer keeps a gateway that can still take events.
+ */
 export function healthController(service: ServiceName): Type {
-  const needed = service === 'gateway' ? SERVICE_NAMES : [service];
-
   @Controller()
   @SetMetadata(OPEN_ROUTE, true)
   class HealthController {
@@ -44,7 +45,11 @@ export function healthController(service: ServiceName): Type {
     }
 
     @Get('readyz')
-    async ready(@Res({ passthrough: true }) reply: Reply): Promise<Readiness> {
+    async ready(
+      @Res({ passthrough: true }) reply: Reply,
+      @Query('alone') alone?: string,
+    ): Promise<Readiness> {
+      const needed = service === 'gateway' && alone === undefined ? SERVICE_NAMES : [service];
       const answers = await Promise.allSettled(
         needed.map((name) => this.bus.ask(ping(name), null, PING_TIMEOUT_MS)),
       );
