@@ -23,12 +23,12 @@ beforeAll(async () => {
   servers = await startServers();
   ['server', 'client'].forEach(certify);
   await Promise.all([servers.postgres.stop(), servers.nats.stop()]);
-  const { uid, gid } = statSync(file('postgres'));
+  const { uid, gid } = statSync(file('postgres/data'));
   for (const name of ['server.key', 'server.crt']) {
-    copyFileSync(file(name), file(`postgres/${name}`));
-    chownSync(file(`postgres/${name}`), uid, gid);
+    copyFileSync(file(name), file(`postgres/data/${name}`));
+    chownSync(file(`postgres/data/${name}`), uid, gid);
   }
-  appendFileSync(file('postgres/postgresql.conf'), 'ssl = on\n');
+  appendFileSync(file('postgres/data/postgresql.conf'), 'ssl = on\n');
   appendFileSync(
     file('nats.conf'),
     `tls { cert_file: "${file('server.crt')}", key_file: "${file('server.key')}",
