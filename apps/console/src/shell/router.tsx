@@ -10,6 +10,12 @@ const added = new Set<RouteObject[]>();
 export const router = createBrowserRouter(
   [
     {
+      path: '/sign-in',
+      lazy: () => import('../session/sign-in-page'),
+      errorElement: <Crash />,
+      hydrateFallbackElement: <Loading />,
+    },
+    {
       element: (
         <SignedIn>
           <Shell />

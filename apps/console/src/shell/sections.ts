@@ -1,4 +1,4 @@
-import type { Role } from '@playbus/contracts';
+import type { Me, Role } from '@playbus/contracts';
 import {
   IconActivity,
   IconBolt,
@@ -14,6 +14,7 @@ import {
   type TablerIcon,
 } from '@tabler/icons-react';
 import type { RouteObject } from 'react-router';
+import { hasRole } from '../session/me';
 
 export interface Section {
   path: string;
@@ -28,7 +29,7 @@ export interface Section {
 }
 
 // prettier-ignore
-export const SECTIONS: Section[] = [
+const SECTIONS: Section[] = [
   { path: '/', label: 'Home', icon: IconHome, key: 'h' },
   { path: '/inbox', label: 'Inbox', icon: IconInbox, key: 'i', load: () => import('../inbox/routes') },
   { path: '/chat', label: 'Chat', icon: IconMessageCircle, key: 'c', load: () => import('../chat/routes') },
@@ -41,6 +42,10 @@ export const SECTIONS: Section[] = [
   { path: '/events', label: 'Events', icon: IconActivity, key: 'e', group: 'Manage', role: 'developer', load: () => import('../events/routes') },
   { path: '/settings', label: 'Settings', icon: IconSettings, key: 's', group: 'Manage', role: 'developer', load: () => import('../settings/routes') },
 ];
+
+export function sectionsFor(me: Me): Section[] {
+  return SECTIONS.filter(({ role = 'member' }) => hasRole(me, role));
+}
 
 export function sectionAt(pathname: string): Section | undefined {
   return SECTIONS.find(({ path }) => path === `/${pathname.split('/')[1] ?? ''}`);

@@ -1,0 +1,125 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
+import { writePrivateFile } from '@playbus/local-servers';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { builtBin, CHECKOUT, runCommand } from './command';
+import { eventually } from './eventually';
+import type { Playbus } from './playbus';
+import { RUN_FOLDER } from './scratch';
+
+const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome'];
+const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+
+/** Without these, Chromium calls its maker's servers at every start. */
+const FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
+
+/** Chromium logs each refusal by the API, which a page is meant to handle. */
+const REFUSED = /^Failed to load resource: the server responded with a status of 4/;
+
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+
+function findChromium(): string {
+  const { PLAYBUS_CHROMIUM, PATH = '' } = process.env;
+  const onPath = PROGRAMS.flatMap((name) =>
+    PATH.split(delimiter).map((folder) => join(folder, name)),
+  );
+  const found = PLAYBUS_CHROMIUM || [...onPath, MAC_CHROME].find((path) => existsSync(path));
+  if (found) return found;
+  throw new Error(
+    'The browser tests need Chromium. Run "sudo apt-get install chromium", or set PLAYBUS_CHROMIUM to the path of Chrome or Chromium.',
+  );
+}
+
+/** Puts the console beside this run's bin. The first test to ask builds it, and the others wait. */
+async function buildConsole(): Promise<void> {
+  const folder = join(RUN_FOLDER, 'console-build');
+  const outcome = join(folder, 'errors');
+  const target = join(dirname(await builtBin()), 'console');
+  if (mkdirSync(folder, { recursive: true })) {
+    const script = join(CHECKOUT, 'tools', 'build-console.mjs');
+    const { code, stderr } = await runCommand(process.execPath, [script, target]);
+    writePrivateFile(outcome, code === 0 ? '' : `The console's build failed:\n${stderr}`);
+  }
+  await eventually(() => existsSync(outcome), 100_000);
+  const errors = readFileSync(outcome, 'utf8');
+  if (errors) throw new Error(errors);
+}
+
+interface Visit extends BrowserContextOptions {
+  /** A handle, or null for nobody. Defaults to the operator. */
+  user?: string | null;
+  workspace?: string;
+}
+
+/** Real Chromium. Call `closePages` after each test. */
+export class ConsoleBrowser {
+  private readonly faults: string[] = [];
+
+  constructor(private readonly browser: Browser) {}
+
+  /** A page with cookies of its own, signed in and at `path`. */
+  async open(playbus: Playbus, path = '/', visit: Visit = {}): Promise<Page> {
+    const { user = 'operator', workspace, ...options } = visit;
+    const context = await this.browser.newContext({
+      baseURL: playbus.url,
+      viewport: { width: 1360, height: 860 },
+      reducedMotion: 'reduce',
+      ...options,
+    });
+    context.on('weberror', (thrown) => this.faults.push(String(thrown.error().stack)));
+    context.on('console', (message) => {
+      const isRefusal = REFUSED.test(message.text()) && message.location().url.includes('/api/');
+      if (message.type() === 'error' && !isRefusal) this.faults.push(message.text());
+    });
+    // A refused `eval` that its caller catches is reported in no other way.
+    await context.addInitScript(`addEventListener('securitypolicyviolation', (event) =>
+      console.error('CSP violation:', event.violatedDirective, event.blockedURI, event.sourceFile))`);
+    if (user !== null) {
+      const { body, text } = await playbus.api.post(`/users/${user}/sign-in-link`, {
+        workspaceId: workspace,
+      });
+      if (!body.url) throw new Error(text);
+      await context.request.post('/api/hub/sign-in/link', {
+        headers: { 'x-playbus-console': '1' },
+        data: { token: new URL(body.url).hash.slice(1) },
+        failOnStatusCode: true,
+      });
+    }
+    const page = await context.newPage();
+    await page.goto(path);
+    return page;
+  }
+
+  /** Throws if a page has logged an error, thrown one, or broken the content security policy. */
+  async closePages(): Promise<void> {
+    await Promise.all(this.browser.contexts().map((context) => context.close()));
+    const faults = this.faults.splice(0);
+    if (faults.length > 0) throw new Error(`The browser reported:\n${faults.join('\n')}`);
+  }
+
+  stop(): Promise<void> {
+    return this.browser.close();
+  }
+}
+
+export async function startBrowser(): Promise<ConsoleBrowser> {
+  const executablePath = findChromium();
+  await buildConsole();
+  return new ConsoleBrowser(await chromium.launch({ executablePath, args: FLAGS }));
+}
+
+/** What axe finds serious or critical on the page as it stands, one line for each element. */
+export async function accessibilityFaults(page: Page): Promise<string[]> {
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}
