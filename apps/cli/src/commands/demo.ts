@@ -1,10 +1,16 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PlaybusClient, PlaybusError } from '@playbus/client';
-import { type SourceFile, stringifyJson, type TriggerDecision } from '@playbus/contracts';
+import { eachItem, PlaybusClient, PlaybusError } from '@playbus/client';
+import {
+  type SourceFile,
+  stringifyJson,
+  type TriggerDecision,
+  type Workspace,
+} from '@playbus/contracts';
 import { print, printHeading, printJson } from '../output/print';
 import { styled } from '../output/text';
+import { loadHistory, startToday } from './demo-data/populate';
 import { printRun } from './runs/show-run';
 import { followRun } from './runs/watch-run';
 
@@ -29,18 +35,21 @@ const NEXT = [
   'playbook run "Split a bill" --param total=180 --param people=4 --watch',
 ];
 
-/** Loads the examples, fires one, and prints its run and what to try next. Needs the operator's key. */
+/** Loads a history and the examples, fires one, and prints its run and what to try next. Needs the operator's key. */
 export async function runDemo(server: { url: string; key: string }, json?: boolean): Promise<void> {
-  await new PlaybusClient(server).workspaces.create(WORKSPACE).catch(ignore('name_taken'));
+  const { createdAt } = await demoWorkspace(new PlaybusClient(server));
   const client = new PlaybusClient({ ...server, workspace: WORKSPACE });
+  const isNew = await loadHistory(client, createdAt);
   await loadExamples(client);
+  if (isNew) await startToday(client);
   await client.events.publish(SAMPLE);
   const decision = await sampleDecision(client);
   const run = decision?.runId ? await followRun(client, decision.runId) : null;
   if (json) return printJson({ workspace: WORKSPACE, event: SAMPLE, run }, 0);
 
   print();
-  print(`The examples are in the workspace "${WORKSPACE}". This sample event is in its log:`);
+  print(`The workspace "${WORKSPACE}" has the examples and a month of made-up history.`);
+  print('This sample event is in its log:');
   print('  ', styled('cyan', SAMPLE.type), ` ${stringifyJson(SAMPLE.data)}`);
   print();
   if (run) printRun(run);
@@ -48,6 +57,12 @@ export async function runDemo(server: { url: string; key: string }, json?: boole
   printHeading('Try next, in another terminal');
   for (const words of NEXT) print(`  ${ownCommand()} ${words} -w ${WORKSPACE}`);
   print();
+}
+
+async function demoWorkspace({ workspaces }: PlaybusClient): Promise<Workspace> {
+  for await (const workspace of eachItem(workspaces.list))
+    if (workspace.name.toLowerCase() === WORKSPACE) return workspace;
+  return workspaces.create(WORKSPACE);
 }
 
 /** How the user's shell reaches this program: in a clone, `playbus` is not on the path. */

@@ -1,0 +1,44 @@
+import type { NewEvent, PlaybusClient } from '@playbus/client';
+import { stringifyJson } from '@playbus/contracts';
+import { DEMO_USERS, generateMonth } from './month';
+
+const LAST_ORDER = 'T-2004';
+
+/** What happens today, live: runs that complete, drafts that wait, and two runs that fail. */
+const TODAY: NewEvent[] = [
+  paid('T-2001', { customer: 'Cleo Specimen', total: 780 }),
+  paid('T-2002', { customer: 'Gus Pretend', total: 2350 }),
+  paid('T-2003', { total: 910 }),
+  declined('T-2005', { email: 'bo.example@example.com', amount: 145, reason: 'card expired' }),
+  declined('T-2006', { email: 'eli.madeup@example.com', amount: 62, reason: 'insufficient funds' }),
+  declined('T-2007', { amount: 310, reason: 'card reported lost' }),
+  paid(LAST_ORDER, { customer: 'Hana Sample', total: 95 }),
+];
+
+function paid(number: string, data: NewEvent['data']): NewEvent {
+  return { id: `demo-${number}`, type: 'order.paid', subjectId: number, data: { number, ...data } };
+}
+
+function declined(number: string, data: NewEvent['data']): NewEvent {
+  return { ...paid(number, data), type: 'payment.failed' };
+}
+
+/**
+ * Gives the demo its users and its month, up to the workspace's creation. Resolves with whether
+ * they were new. The same lines come out each time, so a load that was cut short can be repeated.
+ */
+export async function loadHistory(client: PlaybusClient, createdAt: string): Promise<boolean> {
+  if ((await client.events.list({ subjectId: LAST_ORDER })).total > 0) return false;
+  const { items: users } = await client.users.list();
+  for (const user of DEMO_USERS)
+    if (!users.some(({ handle }) => handle === user.handle)) await client.users.create(user);
+  const lines = generateMonth(Date.parse(createdAt)).map((line) => stringifyJson(line));
+  await client.imports.run(lines.join('\n'));
+  return true;
+}
+
+/** Needs the examples. Its last event is what marks the demo as loaded. */
+export async function startToday(client: PlaybusClient): Promise<void> {
+  await client.playbooks.run('Nudge stalled deals');
+  await client.events.publish(TODAY);
+}
