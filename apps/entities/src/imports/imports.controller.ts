@@ -114,7 +114,7 @@ export class ImportsController {
       this.log.madeBy(workspaceId, key),
       source && this.log.find(workspaceId, source),
     ]);
-    return earlier !== undefined || (original?.time === time && !original.actor.imported);
+    return earlier !== undefined || original?.time === time;
   }
 }
 

@@ -49,12 +49,16 @@ export class EventTurns {
     const { since, until, type } = replay;
     const spans = liveSpans(history, targetOf(replay));
     const match = this.matcher(turn, new Set(spans.map(({ trigger }) => trigger.id)));
+    // A turn that the rate ends early should not read far ahead, but a debounce needs its bursts whole.
+    const isShort =
+      replay.mode !== 'dry' && !spans.some(({ trigger }) => trigger.control?.debounce);
     for await (const { events, reached } of scanPages(this.connection, {
       workspaceId,
       since,
       until,
       typeRegex: type && patternRegex(type),
       after: cursor.event,
+      stride: isShort ? turn.allowance : undefined,
       withDetail: spans.some(({ trigger }) => trigger.on),
     })) {
       const matched = events.map(match);

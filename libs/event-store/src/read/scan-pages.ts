@@ -19,6 +19,8 @@ export interface Scan extends EventFilter {
   after?: ScanKey;
   /** For an entity's event, the detail is the whole entity before and after. */
   withDetail?: boolean;
+  /** For a caller that may need only a few events. Each further page of a walk is twice as long. */
+  stride?: number;
 }
 
 export interface ScanPage {
@@ -36,7 +38,7 @@ const PAGE_END = `SELECT time, position FROM (
       sum(bytes) OVER (ORDER BY time, position ROWS UNBOUNDED PRECEDING) - bytes AS earlier
     FROM (
       SELECT time, position, pg_column_size(data) + coalesce(pg_column_size(detail), 0) AS bytes
-      ${AFTER} AND time < $4::timestamptz ORDER BY time, position LIMIT ${STRIDE}
+      ${AFTER} AND time < $4::timestamptz ORDER BY time, position LIMIT $5
     ) AS stride
   ) AS weighed WHERE earlier < ${PAGE_BYTES} ORDER BY time DESC, position DESC LIMIT 1`;
 
@@ -55,9 +57,13 @@ export async function scanPage(
   connection: KeyedConnection,
   { workspaceId, since = '-infinity', until = 'infinity', after, withDetail, ...filter }: Scan,
 ): Promise<ScanPage | undefined> {
-  const { typeRegex, subjectId, visibleTo, liveOnly = false } = filter;
+  const { typeRegex, subjectId, visibleTo, liveOnly = false, stride = STRIDE } = filter;
   const start = [workspaceId, after?.time ?? since, after?.position ?? 0];
-  const [end] = await connection.query<EventRow>('scan-end', PAGE_END, [...start, until]);
+  const [end] = await connection.query<EventRow>('scan-end', PAGE_END, [
+    ...start,
+    until,
+    Math.min(stride, STRIDE),
+  ]);
   if (!end) return undefined;
   const reached = { time: end.time.toISOString(), position: end.position };
   const [name, columns] = withDetail ? ['scan-whole', EVENT_COLUMNS] : ['scan', PUBLIC_COLUMNS];
@@ -79,9 +85,10 @@ export async function* scanPages(
   connection: KeyedConnection,
   scan: Scan,
 ): AsyncGenerator<ScanPage> {
+  let { stride = STRIDE } = scan;
   for (let page = await scanPage(connection, scan); page;) {
     // PostgreSQL finds the next page while the caller works on this one.
-    const next = scanPage(connection, { ...scan, after: page.reached });
+    const next = scanPage(connection, { ...scan, after: page.reached, stride: (stride *= 2) });
     next.catch(() => undefined);
     yield page;
     page = await next;
