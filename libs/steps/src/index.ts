@@ -19,3 +19,4 @@ export { flowRecord } from './records';
 export { STEP_KINDS } from './registry';
 export { markSecrets, maskedInput } from './secrets';
 export { whyUnsupported } from './unsupported';
+export * from './verbs';

@@ -4,6 +4,7 @@ import { approve, requireApproval } from './kinds/approve.step';
 import { ask } from './kinds/ask.step';
 import { askHuman } from './kinds/ask-human.step';
 import { callExternal } from './kinds/call-external.step';
+import { capability, skill } from './kinds/capability.step';
 import { channelMessage } from './kinds/channel-message.step';
 import { claim } from './kinds/claim.step';
 import { completeOutcome } from './kinds/complete-outcome.step';
@@ -96,6 +97,8 @@ const KINDS = [
   sendSlack,
   sendSms,
   callExternal,
+  capability,
+  skill,
   draftForApproval,
   setState,
   sessionUpdate,

@@ -1,9 +1,6 @@
-const NOT_YET = new Set(['capability', 'skill']);
-
 const OUT_OF_SCOPE = new Set(['command', 'messages_query', 'record_observation']);
 
 /** Why Playbus refuses a step that the formats it reads do have. */
 export function whyUnsupported(name: string): string | undefined {
-  if (NOT_YET.has(name)) return `Playbus does not support "${name}" steps yet.`;
   return OUT_OF_SCOPE.has(name) ? `Playbus does not support "${name}" steps.` : undefined;
 }

@@ -11,6 +11,9 @@ import { type Invocation, serverCommand } from './server-command';
 const FOLDERS = {
   constants: 'constants',
   template: 'templates',
+  capability: 'capabilities',
+  agent: 'agents',
+  guideline: 'guidelines',
   playbook: 'playbooks',
   automation: 'automations',
 };

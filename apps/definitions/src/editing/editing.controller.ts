@@ -1,5 +1,5 @@
 import { Controller, Inject, type Type } from '@nestjs/common';
-import { Answers } from '@playbus/bus';
+import { Answers, Bus } from '@playbus/bus';
 import {
   type Action,
   type ChangeArgs,
@@ -12,10 +12,11 @@ import {
   type DefinitionKind,
   definitionVerb,
   Refusal,
+  VERBS_CHANGED,
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
 import { Changes } from './changes';
-import { Editor } from './editor';
+import { Editor, type Plan } from './editor';
 
 function verbController(kind: DefinitionKind, change: DefinitionChange): Type {
   @Controller()
@@ -23,11 +24,15 @@ function verbController(kind: DefinitionKind, change: DefinitionChange): Type {
     constructor(
       @Inject(Editor) private readonly editor: Editor,
       @Inject(Changes) private readonly changes: Changes,
+      @Inject(Bus) private readonly bus: Bus,
     ) {}
 
     @Answers(definitionVerb(kind, change))
-    perform(action: Action<ChangeArgs>): Promise<Definition | Refusal> {
-      return this.editor.perform(action, change, () => this.changes.plan(action, kind, change));
+    async perform(action: Action<ChangeArgs>): Promise<Definition | Refusal> {
+      const plan = (): Promise<Plan> => this.changes.plan(action, kind, change);
+      const answer = await this.editor.perform(action, change, plan);
+      if (kind === 'capability') this.bus.announce(VERBS_CHANGED);
+      return answer;
     }
   }
   return VerbController;

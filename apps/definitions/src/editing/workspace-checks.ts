@@ -6,6 +6,7 @@ import {
   type JsonObject,
   listKinds,
   type Problem,
+  type VerbInfo,
 } from '@playbus/contracts';
 import {
   type Checked,
@@ -16,12 +17,17 @@ import {
   nameKey,
   namesOf,
   type FlowReference,
+  unavailableVerb,
   unknownEntityKind,
   unknownSecret,
   unknownTarget,
   unknownWebhookSource,
+  verbNamesIn,
 } from '@playbus/flow';
 import { Settings } from '@playbus/service';
+import { builtInVerbs } from '@playbus/steps';
+import { CapabilityStore } from '../capabilities/capability-store';
+import { workspaceVerbs } from '../capabilities/installed';
 import { SecretValues } from '../secrets/secret-values';
 import { DefinitionStore } from '../store/definition-store';
 import { WebhookSources } from '../webhook-sources/webhook-sources';
@@ -40,6 +46,7 @@ export class WorkspaceCheck {
   readonly pending = new Map<string, Pending>();
   private constantSets?: Promise<Pending[]>;
   private readonly storedNames: Partial<Record<DefinitionKind, string[]>> = {};
+  private storedVerbs?: Promise<VerbInfo[]>;
   private entityKinds?: Promise<string[]>;
   private secretNames?: Promise<string[]>;
   private sourceNames?: Promise<{ id: string; name: string }[]>;
@@ -61,6 +68,7 @@ export class WorkspaceCheck {
         complete: true,
       },
       this.byAgent,
+      document.steps ? (await this.verbs()).map(({ name }) => name) : [],
     );
     const problems = [...checked.problems];
     for (const name of kind === 'constants' ? constantNames(document) : []) {
@@ -69,9 +77,23 @@ export class WorkspaceCheck {
     }
     for (const reference of checked.references) {
       const problem = await this.resolve(reference, id);
-      if (problem) problems.push(problem);
+      // A guideline may be written before what it is for.
+      if (problem)
+        problems.push(kind === 'guideline' ? { ...problem, severity: 'warning' } : problem);
     }
     return { ...checked, problems };
+  }
+
+  private async verbs(): Promise<Pick<VerbInfo, 'name' | 'capability' | 'enabled'>[]> {
+    this.storedVerbs ??= this.tools.capabilities.all(this.workspaceId).then(workspaceVerbs);
+    const coming = this.pendingOf('capability').flatMap(({ document }) =>
+      verbNamesIn(document).map((name) => ({
+        name,
+        capability: document.name as string,
+        enabled: false,
+      })),
+    );
+    return [...builtInVerbs(), ...(await this.storedVerbs), ...coming];
   }
 
   /** Each constant, and the name of the set that holds it. */
@@ -95,6 +117,7 @@ export class WorkspaceCheck {
       this.entityKinds ??= tools.bus.expect(listKinds, { workspaceId });
       return unknownEntityKind(reference, await this.entityKinds);
     }
+    if (kind === 'verb') return unavailableVerb(reference, await this.verbs());
     if (kind === 'secret') {
       this.secretNames ??= tools.secrets.names(workspaceId);
       return unknownSecret(reference, await this.secretNames);
@@ -125,6 +148,7 @@ export class WorkspaceCheck {
 export class WorkspaceChecks {
   constructor(
     readonly store: DefinitionStore,
+    readonly capabilities: CapabilityStore,
     readonly secrets: SecretValues,
     readonly sources: WebhookSources,
     readonly bus: Bus,

@@ -1,5 +1,5 @@
 import { Controller } from '@nestjs/common';
-import { Answers } from '@playbus/bus';
+import { Answers, Bus } from '@playbus/bus';
 import {
   type Action,
   type Applied,
@@ -14,6 +14,7 @@ import {
   previewFiles,
   Refusal,
   type SourceFile,
+  VERBS_CHANGED,
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
 import { CONTENDS, eventsToCommit } from '../editing/commits';
@@ -28,14 +29,15 @@ export class FilesController {
     private readonly log: EventLog,
     private readonly planner: Planner,
     private readonly store: DefinitionStore,
+    private readonly bus: Bus,
   ) {}
 
   /** Everything that can be saved is saved in one commit. */
   @Answers(applyFiles)
-  apply(action: Action<{ files: SourceFile[] }>): Promise<Applied | Refusal> {
+  async apply(action: Action<{ files: SourceFile[] }>): Promise<Applied | Refusal> {
     const { workspaceId, key, args, actor, proposalId } = action;
     const byAgent = actor.agentId !== undefined;
-    return this.log.perform<Applied, Applied>(action, {
+    const applied = await this.log.perform<Applied, Applied>(action, {
       contends: CONTENDS,
       decide: async (time) => {
         const plan = await this.planner.plan({ workspaceId, files: args.files, byAgent }, key);
@@ -64,6 +66,8 @@ export class FilesController {
       },
       recall: ({ detail }) => detail,
     });
+    this.bus.announce(VERBS_CHANGED);
+    return applied;
   }
 
   @Answers(previewFiles)

@@ -8,6 +8,7 @@ import {
   type Page,
   type PageRequest,
   type Refusal,
+  type RunnableKind,
 } from '@playbus/contracts';
 import { isUuid, readPage } from '@playbus/event-store';
 import { nameKey, namesOf } from '@playbus/flow';
@@ -65,7 +66,7 @@ export class DefinitionStore {
   }
 
   /** For the kinds of which a workspace has few. */
-  async all(workspaceId: string, kind: 'constants' | 'template'): Promise<Stored[]> {
+  async all(workspaceId: string, kind: Exclude<DefinitionKind, RunnableKind>): Promise<Stored[]> {
     return (await this.inUse(workspaceId, kind).orderBy('definition.createdAt').getMany()).map(
       toStored,
     );

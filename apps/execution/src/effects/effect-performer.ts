@@ -2,17 +2,21 @@ import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
 import {
   type Approval,
+  callVerb,
   findExcluded,
   type Intent,
   type Json,
+  Refusal,
   reportOutcome,
   sameJson,
+  type VerbCall,
   type Verdict,
   withdrawProposals,
 } from '@playbus/contracts';
 import type { Effect, Outcome } from '@playbus/flow';
 import { recipientsOf } from '@playbus/policy';
 import { GovernanceClient } from '@playbus/service';
+import { VerbDirectory } from '../capabilities/verb-directory';
 import { type LoadedRun, RunLoader } from '../driver/run-loader';
 import { runsFor } from '../runs/run-record';
 import { intentOf } from './intent';
@@ -28,10 +32,45 @@ export class EffectPerformer {
     private readonly bus: Bus,
     private readonly patience: Patience,
     private readonly loader: RunLoader,
+    private readonly verbs: VerbDirectory,
   ) {}
 
-  async perform(run: LoadedRun, effect: Effect): Promise<Outcome> {
+  perform(run: LoadedRun, effect: Effect): Promise<Outcome> {
     const intent = intentOf(run, effect);
+    return effect.verb.name === callVerb.name
+      ? this.performNamed(run, effect, intent)
+      : this.performAction(run, effect, intent);
+  }
+
+  /** Governance hears of the verb that the call comes to, under the key of the call. */
+  private async performNamed(run: LoadedRun, effect: Effect, intent: Intent): Promise<Outcome> {
+    const { workspaceId, key } = intent;
+    const call = await this.patience.despiteOutages(() =>
+      this.verbs.resolve(workspaceId, effect.args as unknown as VerbCall),
+    );
+    if (call instanceof Refusal) {
+      const error = { code: call.code, message: call.message };
+      // The verb may have been turned off while an earlier attempt waited for its approval.
+      if (effect.attempt > 1)
+        await this.patience.despiteOutages(() =>
+          this.bus.ask(reportOutcome, { workspaceId, key, error }),
+        );
+      return { status: 'failed', error };
+    }
+    if ('output' in call) return { status: 'done', result: call.output };
+    const { verb, args } = call;
+    const { name, owner, risk } = verb;
+    const outcome = await this.performAction(
+      run,
+      { ...effect, verb, risk, args },
+      { ...intent, verb: name, owner, risk, args },
+    );
+    return outcome.status === 'done'
+      ? { ...outcome, result: call.finish(outcome.result) }
+      : outcome;
+  }
+
+  private async performAction(run: LoadedRun, effect: Effect, intent: Intent): Promise<Outcome> {
     const verdict = await this.patience.despiteOutages(() => this.authorize(intent));
     if (verdict.decision === 'deny') {
       return { status: 'denied', error: { code: verdict.code, message: verdict.reason } };

@@ -107,7 +107,7 @@ export class DeliveriesController {
     const variables = bindParams(runnable, detail.params ?? {}, moment);
     if (variables instanceof Refusal) return fail(variables);
     if (runnable.inputs.length > 0) launch.variables = variables;
-    const stop = target.kind === 'playbook' && (await this.stops.blocked(launch, runnable));
+    const stop = await this.stops.blocked(launch, runnable);
     if (stop) return this.stops.record(launch, stop);
     if (detail.worker?.mode === 'propose') return this.proposed.file(launch, detail, detail.worker);
     return this.starter.start(launch, runnable);

@@ -5,6 +5,7 @@ import {
   Refusal,
   type Role,
   type RunStatus,
+  type VerbInfo,
 } from '@playbus/contracts';
 
 /** Whether a definition may be started outside its triggers. `role` is absent when a step asks. */
@@ -53,6 +54,21 @@ export function verbsAreOff(verbs: string[]): LaunchStop | undefined {
   if (verbs.length === 0) return undefined;
   const message = `Nothing ran: a policy rule has turned off ${verbs.join(', ')}, which this playbook uses.`;
   return { status: 'blocked', message, verbs };
+}
+
+/** `found` has what the workspace knows of each name, in order. */
+export function verbsAreMissing(
+  names: string[],
+  found: (VerbInfo | undefined)[],
+): LaunchStop | undefined {
+  const verbs = names.filter((_, index) => !found[index]?.enabled);
+  if (verbs.length === 0) return undefined;
+  const faults = names.flatMap((name, index) => {
+    const verb = found[index];
+    if (!verb) return `there is no verb ${name}`;
+    return verb.enabled ? [] : `${name}, of the capability "${verb.capability}", is not enabled`;
+  });
+  return { status: 'blocked', message: `Nothing ran: ${faults.join('; ')}.`, verbs };
 }
 
 const COOL_OFF_MS = HOUR_MS;

@@ -5,13 +5,14 @@ import { EventLog } from '@playbus/event-store';
 import type { Runnable } from '@playbus/flow';
 import { Settings } from '@playbus/service';
 import { DataSource, In, IsNull, Not } from 'typeorm';
+import { VerbDirectory } from '../capabilities/verb-directory';
 import { type RunDetail, type RunRef, runStream } from '../runs/run-record';
 import { RunRow } from '../runs/run.table';
 import { SessionRow } from '../sessions/session.table';
-import { checkRecentFailure, verbsAreOff } from './launch-rules';
+import { checkRecentFailure, verbsAreMissing, verbsAreOff } from './launch-rules';
 import { type Launch, RunStarter } from './run-starter';
 
-/** Finds why a playbook is not to start, and keeps that as a run, so that the reason can be found. */
+/** Finds why a run is not to start, and keeps that as a run, so that the reason can be found. */
 @Injectable()
 export class LaunchStops {
   constructor(
@@ -20,14 +21,22 @@ export class LaunchStops {
     private readonly log: EventLog,
     private readonly starter: RunStarter,
     private readonly settings: Settings,
+    private readonly directory: VerbDirectory,
   ) {}
 
   async blocked(
     { workspaceId, header }: Launch,
-    { verbs }: Runnable,
+    { verbs, needsVerbs }: Runnable,
   ): Promise<LaunchStop | undefined> {
-    if (verbs.length === 0) return undefined;
     const { target, actor } = header;
+    if (needsVerbs.length > 0) {
+      const found = await Promise.all(
+        needsVerbs.map((name) => this.directory.find(workspaceId, name)),
+      );
+      const stop = verbsAreMissing(needsVerbs, found);
+      if (stop) return stop;
+    }
+    if (verbs.length === 0 || target.kind !== 'playbook') return undefined;
     const question = { workspaceId, definitionId: target.id, actor, verbs };
     return verbsAreOff(await this.bus.expect(findVerbsOff, question));
   }

@@ -62,6 +62,8 @@ export class LaunchesController {
         await launchMoment(this.bus, prepared, prepared.runnable),
       ),
     };
+    const blocked = await this.stops.blocked(launch, prepared.runnable);
+    if (blocked) return new Refusal('conflict', 'verb_off', blocked.message);
     const appended = await this.launcher.launch(launch, prepared.runnable);
     return appended instanceof Refusal ? appended : started;
   }

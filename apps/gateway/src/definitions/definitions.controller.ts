@@ -148,12 +148,14 @@ function definitionsController(kind: DefinitionKind, plural: string, createPath 
 
 /** Only what can run can be turned on and off. */
 function switchController(kind: DefinitionKind, plural: string): Type {
+  const work = kind === 'agent' ? 'take work' : 'react to its triggers';
+
   @Controller(plural)
   @ApiTags(plural.replace(/^./, (initial) => initial.toUpperCase()))
   class SwitchController {
     constructor(@Inject(Services) private readonly services: Services) {}
 
-    @Route('POST', ':id/activate', 'Make it react to its triggers', SAVES)
+    @Route('POST', ':id/activate', `Make it ${work}`, SAVES)
     activate(
       @Who() caller: Caller,
       @Param('id') id: string,
@@ -162,7 +164,7 @@ function switchController(kind: DefinitionKind, plural: string): Type {
       return this.setStatus(caller, id, body, 'active');
     }
 
-    @Route('POST', ':id/pause', 'Stop it reacting to its triggers', SAVES)
+    @Route('POST', ':id/pause', `Make it no longer ${work}`, SAVES)
     pause(
       @Who() caller: Caller,
       @Param('id') id: string,
@@ -201,4 +203,8 @@ export const DEFINITION_CONTROLLERS = [
   named(optInController('playbook', 'playbooks'), 'playbooks'),
   definitionsController('template', 'templates'),
   definitionsController('constants', 'constants'),
+  definitionsController('capability', 'capabilities'),
+  definitionsController('agent', 'agents'),
+  switchController('agent', 'agents'),
+  definitionsController('guideline', 'guidelines'),
 ];

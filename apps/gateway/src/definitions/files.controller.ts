@@ -3,6 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import {
   type Applied,
   applyFiles,
+  DEFAULT_LIMITS,
   type ExportedFile,
   exportFiles,
   type FileProblem,
@@ -11,13 +12,31 @@ import {
   previewFiles,
   type SourceFile,
 } from '@playbus/contracts';
-import { describeLanguage, type Language } from '@playbus/flow';
+import {
+  describeLanguage,
+  type Language,
+  plainCredentials,
+  readDefinitionFile,
+} from '@playbus/flow';
 import { type Listing, listing, PageQuery } from '../edge/dto';
+import { Refused } from '../edge/errors';
 import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
 import { ApplyDto, FilesDto, readFiles } from './files.dto';
 
 const NAME_NOT_NEEDED = 'untitled';
+
+/** Governance logs the files that it is asked about, so one that holds a credential stops here. */
+function refuseCredentials(files: SourceFile[]): void {
+  const problems = files
+    .filter(({ source }) => source.includes('auth_config'))
+    .flatMap((file) => {
+      const { entries, problems: unreadable } = readDefinitionFile(file, DEFAULT_LIMITS);
+      const plain = entries.flatMap(({ fields, locate }) => plainCredentials(fields).map(locate));
+      return [...unreadable, ...plain];
+    });
+  if (hasErrors(problems)) throw new Refused(invalid('invalid_definition', problems));
+}
 
 @Controller()
 @ApiTags('Files')
@@ -30,6 +49,7 @@ export class FilesController {
   apply(@Who() caller: Caller, @Body() body: ApplyDto): Promise<Applied> {
     const files = readFiles(body);
     if (body.dryRun) return this.preview(caller, files);
+    refuseCredentials(files);
     return this.services.perform(caller, applyFiles, { files }, { files }, async () => {
       const { problems } = await this.preview(caller, files);
       return hasErrors(problems) ? invalid('invalid_definition', problems) : undefined;

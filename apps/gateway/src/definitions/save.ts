@@ -8,6 +8,8 @@ import {
   definitionVerb,
   STATUS_AFTER,
 } from '@playbus/contracts';
+import { plainCredentials } from '@playbus/flow';
+import { refuseProblems } from '../edge/validation';
 import type { Caller } from '../edge/route';
 import type { Services } from '../edge/services';
 
@@ -18,6 +20,8 @@ export function save(
   kind: DefinitionKind,
   args: ChangeArgs,
 ): Promise<Definition> {
+  // Before governance, which logs what it is asked about.
+  refuseProblems(plainCredentials(args.fields ?? {}));
   const change = changeOf(args);
   const { workspaceId, actor, requestKey: key = randomUUID() } = caller;
   return services.perform(caller, definitionVerb(kind, change), args, args, () =>

@@ -13,8 +13,16 @@ import {
 import type { DefinitionStatus } from './definitions';
 import type { TriggerOptions } from './triggers';
 
-/** Each kind may name those before it. */
-export const DEFINITION_KINDS = ['constants', 'template', 'playbook', 'automation'] as const;
+/** In the order in which a pack is applied: each kind may depend on those before it. */
+export const DEFINITION_KINDS = [
+  'constants',
+  'template',
+  'capability',
+  'agent',
+  'guideline',
+  'playbook',
+  'automation',
+] as const;
 export type DefinitionKind = (typeof DEFINITION_KINDS)[number];
 
 /** Every spelling of a trigger comes to one of these. */

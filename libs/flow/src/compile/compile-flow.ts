@@ -1,6 +1,6 @@
-import { type Json, type JsonObject, nestsDeeperThan } from '@playbus/contracts';
-import { condition } from '@playbus/steps';
-import type { Flow } from '../model';
+import { formatPath, type Json, type JsonObject, nestsDeeperThan } from '@playbus/contracts';
+import { condition, isBuiltInVerb } from '@playbus/steps';
+import type { Flow, FlowReference } from '../model';
 import { arrange } from './arrange';
 import { buildBlocks } from './blocks';
 import { checkStructure } from './check-structure';
@@ -37,6 +37,7 @@ function compile(source: Json, read: typeof readGraph, context: CompileContext):
   }
   const draft = findings.failed ? undefined : read(source, findings);
   const flow = draft && build(draft, findings);
+  findings.references.push(...(draft?.steps.flatMap(verbsNamedBy) ?? []));
   const { problems, references, failed } = findings;
   return {
     flow: failed ? undefined : flow,
@@ -55,6 +56,11 @@ function usesOf({ id: stepId, kind, source }: DraftStep): StepUse[] {
     const verb = typeof performs === 'function' ? performs(source) : performs;
     return verb ? [{ stepId, verb, source: { ...kind?.assumes, ...source } }] : [];
   });
+}
+
+function verbsNamedBy({ kind, source, at }: DraftStep): FlowReference[] {
+  const names = (kind?.usesVerbs?.(source) ?? []).filter((name) => !isBuiltInVerb(name));
+  return names.map((name) => ({ kind: 'verb', name, path: formatPath(at) }));
 }
 
 function build(draft: Draft, findings: Findings): Flow {

@@ -24,6 +24,8 @@ export interface CompileContext {
   templates?: Templates;
   /** Unless these are all that the workspace has, an unknown free name is only a warning. */
   constants?: { names: readonly string[]; complete: boolean };
+  /** A `tool:` that is a slip away from a kind of step is taken for one, unless it is among these. */
+  verbs?: readonly string[] | 'any';
 }
 
 /** A verb that a step performs, with the step's fields as written. */

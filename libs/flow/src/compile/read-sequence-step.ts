@@ -1,8 +1,15 @@
-import { didYouMean, isJsonObject, type JsonObject, type PathSegments } from '@playbus/contracts';
+import {
+  didYouMean,
+  isJsonObject,
+  type JsonObject,
+  type PathSegments,
+  VERB_NAME,
+} from '@playbus/contracts';
 import { instantOf } from '@playbus/expressions';
-import { STEP_KINDS, type StepKind, whyUnsupported } from '@playbus/steps';
+import { isBuiltInVerb, STEP_KINDS, type StepKind, whyUnsupported } from '@playbus/steps';
 import type { Findings } from './context';
 import { type Written, writtenIn } from './draft';
+import { POLICY_OPTIONS } from './failure-policy';
 import { readFields, readStep, type StepContent, unreadable } from './read-step';
 
 const BY_KEYWORD = new Map(
@@ -38,10 +45,37 @@ export function readSequenceStep(
   const head: Written = { name: keyword, value: step[keyword] ?? null, at: [...at, keyword] };
   const rest = writtenIn(step, at, [keyword, 'id', 'on_error', ...(NESTING.get(word) ?? [])]);
   const kind = BY_KEYWORD.get(keyword);
+  if (!kind && namesVerb(tool, findings))
+    return { ...readVerbStep(head, rest, at, findings), word };
   if (!kind) return { ...readStep('sequence', head, rest, at, findings), word };
   const main = Object.keys(kind.fields)[0] as string;
   const spelt: StepKind = { ...kind, aliases: { ...kind.aliases, [keyword]: main } };
   return { ...readFields(spelt, [...expand(head, step), ...rest], at, findings), word };
+}
+
+function namesVerb(tool: unknown, { context: { verbs = [] } }: Findings): boolean {
+  if (typeof tool !== 'string' || !VERB_NAME.test(tool)) return false;
+  if (STEP_KINDS.has(tool) || tool === 'output' || whyUnsupported(tool)) return false;
+  if (verbs === 'any' || verbs.includes(tool) || isBuiltInVerb(tool)) return true;
+  return didYouMean(tool, [...STEP_KINDS.keys()]) === undefined;
+}
+
+/** `tool: <verb>` is a `capability` step, whose other keys are the verb's input. */
+function readVerbStep(
+  head: Written,
+  given: Written[],
+  at: PathSegments,
+  findings: Findings,
+): StepContent {
+  const isOwn = ({ name }: Written): boolean =>
+    name === 'label' || Object.hasOwn(POLICY_OPTIONS, name);
+  const input = given.filter((one) => !isOwn(one)).map(({ name, value }) => [name, value] as const);
+  const fields = [
+    { ...head, name: 'verbId' },
+    { name: 'inputMapping', value: Object.fromEntries(input), at },
+    ...given.filter(isOwn),
+  ];
+  return readFields(STEP_KINDS.get('capability') as StepKind, fields, at, findings);
 }
 
 /** What the value of a keyword says, where that is more than the kind's first field. */

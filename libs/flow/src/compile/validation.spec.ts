@@ -24,7 +24,7 @@ it.each([
     '"notification"',
   ],
   ['unsupported', 'nodes[1].type', node('command', { prompt: 'x' }), '"command"'],
-  ['unsupported', 'nodes[1].data.outputType', node('output', { outputType: 'skill' }), 'yet'],
+  ['unsupported', 'nodes[1].data.outputType', node('output', { outputType: 'command' }), 'command'],
   ['unsupported', '[0].tool', [{ tool: 'messages_query' }], '"messages_query"'],
   ['unsupported', '[0].command', [{ command: 'ls' }], '"command"'],
   ['unsupported', '[0].command', [get('a', { command: true })], 'command'],

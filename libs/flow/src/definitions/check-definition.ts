@@ -14,6 +14,8 @@ import {
 } from '@playbus/contracts';
 import type { CompileContext } from '../compile/context';
 import type { Flow, FlowReference } from '../model';
+import { namedByAgent, namedByGuideline } from './capabilities/agents';
+import { checkCapability, type Found } from './capabilities/check-capability';
 import { checkCombinations } from './checks/combinations';
 import { checkDataContract, missingContract, withoutContract } from './checks/data-contract';
 import { compileFlow } from './checks/flow';
@@ -21,10 +23,10 @@ import { compileGuardrails, isPersonal } from './checks/guardrails';
 import { checkMessages } from './checks/messages';
 import { checkQuestions, lessAsked } from './checks/questions';
 import { checkShape, isField } from './checks/shape';
-import { checkWork } from './checks/work';
+import { checkWork, namedByCriteria } from './checks/work';
 import { checkGoal } from './goal';
 import { checkInputs, type Input, MAX_INPUTS, readInputs } from './inputs';
-import { DOCUMENT_SCHEMAS } from './schema/documents';
+import { DOCUMENT_SCHEMAS, type Fields } from './schema/documents';
 import { compileTriggers } from './triggers/compile-triggers';
 import { readWorkPlan } from './work-plan';
 
@@ -38,6 +40,8 @@ export interface Runnable {
   work: WorkPlan;
   /** The names of the verbs that its steps use, reads aside. */
   verbs: string[];
+  /** The verbs of capabilities that its steps name, all of which must be enabled for it to start. */
+  needsVerbs: string[];
   maxRecursion: number;
   /** Absent if the definition sets none of those that governance applies. */
   guardrails?: Guardrails;
@@ -81,6 +85,7 @@ export function checkDefinition(
   limits: Limits,
   constants?: CompileContext['constants'],
   byAgent = false,
+  verbs?: CompileContext['verbs'],
 ): Checked {
   const { fields, problems: own } = checkShape(kind, withoutContract(document));
   const { name, goalTemplate, subjectProfile, guardrails } = fields;
@@ -90,6 +95,7 @@ export function checkDefinition(
     templates: fields.templates,
     limits,
     constants,
+    verbs,
     variables: declared,
     declarations: new Map(declarations.map((input) => [input.name, input])),
     maxSteps: guardrails?.max_steps,
@@ -110,7 +116,9 @@ export function checkDefinition(
   const bounds = compileGuardrails(
     starts.impliesPersonal ? { ...fields, scope: 'personal' } : fields,
   );
+  const particular = checkParticulars(kind, fields);
   const all = own.concat(
+    particular.problems,
     starts.problems,
     bounds.problems,
     checkCombinations(kind, document),
@@ -132,7 +140,13 @@ export function checkDefinition(
     identifiable: name !== undefined && fields.slug === document.slug,
     triggers,
     impliesPersonal: starts.impliesPersonal,
-    references: [...subject, ...starts.references, ...bounds.references, ...references],
+    references: [
+      ...subject,
+      ...starts.references,
+      ...bounds.references,
+      ...particular.references,
+      ...references,
+    ],
     runnable: {
       name: name ?? '',
       flow,
@@ -142,6 +156,7 @@ export function checkDefinition(
       verbs: [
         ...new Set(compiled?.uses.flatMap(({ verb }) => (verb.risk === 'read' ? [] : verb.name))),
       ],
+      needsVerbs: [...new Set(references.flatMap((it) => (it.kind === 'verb' ? it.name : [])))],
       maxRecursion: guardrails?.max_recursion ?? limits.recursion,
       guardrails: bounds.guardrails,
       inputs,
@@ -154,8 +169,16 @@ export function loadRunnable(
   document: JsonObject,
   limits: Limits,
 ): Runnable | Refusal {
-  const { problems, runnable } = checkDefinition(kind, document, limits);
+  const { problems, runnable } = checkDefinition(kind, document, limits, undefined, false, 'any');
   return hasErrors(problems) ? invalid('invalid_definition', problems) : runnable;
+}
+
+function checkParticulars(kind: DefinitionKind, fields: Fields): Found {
+  if (kind === 'capability') return checkCapability(fields);
+  if (kind === 'agent') return { problems: [], references: namedByAgent(fields as JsonObject) };
+  const named =
+    kind === 'guideline' ? namedByGuideline(fields as JsonObject) : namedByCriteria(fields);
+  return { problems: [], references: named };
 }
 
 /** Also those whose declaration is faulty, so that one mistake is not reported at each use. */

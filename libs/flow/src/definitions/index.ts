@@ -5,6 +5,7 @@ export {
   type Runnable,
   splitFields,
 } from './check-definition';
+export * from './capabilities';
 export { differences } from './differences';
 export { checkSize, type FileEntry, readDefinitionFile } from './files/read-file';
 export { validateFiles } from './files/validate-files';
@@ -17,6 +18,7 @@ export { constantNames, definedTwice, nameKey, namesOf } from './names';
 export {
   constantTaken,
   inactiveTarget,
+  unavailableVerb,
   unknownEntityKind,
   unknownSecret,
   unknownTarget,

@@ -1,5 +1,5 @@
 // Names in a definition that only a workspace can resolve, and what to say when it cannot.
-import { type DefinitionStatus, didYouMean, type Problem } from '@playbus/contracts';
+import { type DefinitionStatus, didYouMean, type Problem, type VerbInfo } from '@playbus/contracts';
 import { kindKey } from '@playbus/expressions';
 import type { FlowReference } from '../model';
 import { error, warning } from './problems';
@@ -51,6 +51,25 @@ export function unknownWebhookSource(
   const names = known.map((source) => source.name);
   const hint = didYouMean(name, names) ?? 'An admin makes one with POST /webhook-sources.';
   return { ...warning('unknown_webhook_source', [], message, hint), path };
+}
+
+/** Only a warning: enabling is a step of its own, and a launch is blocked until it is taken. */
+export function unavailableVerb(
+  { name, path }: FlowReference,
+  known: Pick<VerbInfo, 'name' | 'capability' | 'enabled'>[],
+): Problem | undefined {
+  const verb = known.find((one) => one.name === name);
+  if (verb?.enabled) return undefined;
+  if (verb) {
+    const hint = `Enable it with: playbus capability enable "${verb.capability}"`;
+    return { ...warning('verb_not_enabled', [], `The verb "${name}" is not enabled.`, hint), path };
+  }
+  const hint =
+    didYouMean(
+      name,
+      known.map((one) => one.name),
+    ) ?? 'Add the capability that has it, and enable it.';
+  return { ...warning('unknown_verb', [], `There is no verb "${name}" yet.`, hint), path };
 }
 
 export function constantTaken(name: string, holder: string): Problem {

@@ -8,11 +8,6 @@ import { error } from './problems';
  */
 const UNSUPPORTED: { paths: string; values?: unknown[]; feature: string }[] = [
   {
-    paths: 'kind',
-    values: ['capability', 'agent', 'guideline'],
-    feature: 'this kind of definition',
-  },
-  {
     paths:
       'triggerConfig.(audience|entityId|projectId|channelId|messageRole|shape|provider|syncStatus|' +
       'relationType|changeType|proposalEventType|profileSlug|proactiveType|feed[A-Z][A-Za-z]+|' +

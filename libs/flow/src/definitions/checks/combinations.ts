@@ -6,6 +6,9 @@ import { isField } from './shape';
 const ALTERNATIVES = [
   ['flowDefinition', 'flow', 'steps', 'action'],
   ['triggerType', 'trigger', 'triggers', 'action'],
+  ['verbs', 'skills', 'url', 'tool_names'],
+  ['role', 'type'],
+  ['prompt', 'system_prompt_extension'],
 ];
 
 const BINDING = ['action', 'event', 'target_playbook'];
@@ -16,6 +19,9 @@ const NEEDED: Record<DefinitionKind, string[][]> = {
   playbook: [['name'], ['goalTemplate', 'steps', 'flowDefinition']],
   template: [['name']],
   constants: [['name']],
+  capability: [['name'], ['verbs', 'url', 'skills']],
+  agent: [['name'], ['role', 'type']],
+  guideline: [['name']],
 };
 
 /** Which fields need, and which rule out, which others. */

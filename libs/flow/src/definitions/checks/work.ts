@@ -1,10 +1,16 @@
 import {
   didYouMean,
+  formatPath,
+  type JsonObject,
   lookUpEntity,
   type PathSegments,
   type Problem,
   queryRelated,
+  VERB_NAME,
 } from '@playbus/contracts';
+import { parseValueTemplate } from '@playbus/expressions';
+import { isBuiltInVerb } from '@playbus/steps';
+import type { FlowReference } from '../../model';
 import { error, warning } from '../problems';
 import type { Fields } from '../schema/documents';
 
@@ -23,13 +29,26 @@ function place<Item>(items: Item[], at: PathSegments): Placed<Item>[] {
   return items.map((item, index) => ({ item, at: [...at, index] }));
 }
 
+function allCriteria({ stages = [], criteria = [] }: Fields): Placed<Criterion>[] {
+  return [
+    ...place(criteria, ['criteria']),
+    ...stages.flatMap((stage, index) => place(stage.criteria ?? [], ['stages', index, 'criteria'])),
+  ];
+}
+
+/** The verbs of capabilities that grade. */
+export function namedByCriteria(fields: Fields): FlowReference[] {
+  return allCriteria(fields).flatMap(({ item: { check }, at }): FlowReference[] => {
+    const { kind, capability: name = '' } = check;
+    if (kind !== 'capability' || !VERB_NAME.test(name) || isBuiltInVerb(name)) return [];
+    return [{ kind: 'verb', name, path: formatPath([...at, 'check', 'capability']) }];
+  });
+}
+
 /** What the schemas of stages and criteria cannot say. */
 export function checkWork({ stages = [], criteria = [] }: Fields): Problem[] {
   const placedStages = place(stages, ['stages']);
-  const all = [
-    ...place(criteria, ['criteria']),
-    ...placedStages.flatMap(({ item, at }) => place(item.criteria ?? [], [...at, 'criteria'])),
-  ];
+  const all = allCriteria({ stages, criteria });
   if (all.length > MAX_CRITERIA) {
     const message = `A playbook and its stages may have ${MAX_CRITERIA} criteria in all.`;
     return [error('too_many_criteria', ['criteria'], message)];
@@ -52,16 +71,22 @@ function checkStageKey(key: string | undefined, at: PathSegments, stages: Stage[
 }
 
 function checkCheck(check: Criterion['check'], at: PathSegments): Problem[] {
-  const { kind, capability, where, relationType } = check;
+  const { kind, capability, where, relationType, input } = check;
   const missing = (field: string, what: string): Problem[] => [
     error('missing_field', [...at, field], `A check by ${what} needs ${field}.`),
   ];
   if ((kind === 'evidence' || kind === 'capability') && !check[NEEDED_BY_CHECK[kind]])
     return missing(NEEDED_BY_CHECK[kind], kind);
   const verb = kind === 'capability' ? capability : undefined;
+  if (verb !== undefined && VERB_NAME.test(verb) && relationType === undefined) {
+    const { problems } = parseValueTemplate((input ?? {}) as JsonObject);
+    return problems.map((problem) => problem.toProblem([...at, 'input']));
+  }
+  if (input)
+    return [error('invalid_field', [...at, 'input'], '"input" is for a verb of a capability.')];
   if (verb === queryRelated.name) return [];
   if (relationType !== undefined || (where && verb !== lookUpEntity.name)) {
-    const message = `"where" is for the verbs ${lookUpEntity.name} and ${queryRelated.name}, and "relationType" for the latter.`;
+    const message = `"where" is for a check by a verb, and "relationType" for ${queryRelated.name}.`;
     return [error('invalid_field', at, message)];
   }
   if (verb === lookUpEntity.name)

@@ -11,7 +11,6 @@ import {
   type SourceFile,
 } from '@playbus/contracts';
 import { error, MAX_PROBLEMS } from '../problems';
-import { unsupported } from '../unsupported';
 import { parseText } from './parse-text';
 
 /** One definition of a file, not yet checked. */
@@ -32,6 +31,9 @@ export const TELLING_KEYS: [string, DefinitionKind][] = [
   ['flowDefinition', 'automation'],
   ['flow', 'automation'],
   ['action', 'automation'],
+  ['system_prompt_extension', 'agent'],
+  ['skills', 'capability'],
+  ['auth_type', 'capability'],
 ];
 
 export function impliedKind(fields: JsonObject): DefinitionKind | undefined {
@@ -85,7 +87,7 @@ function kindOf(fields: JsonObject): DefinitionKind | Problem {
   if (given !== undefined) {
     const hint = typeof given === 'string' ? didYouMean(given, DEFINITION_KINDS) : undefined;
     const message = `kind must be one of ${DEFINITION_KINDS.join(', ')}.`;
-    return unsupported(['kind'], given) ?? error('unknown_kind', ['kind'], message, hint);
+    return error('unknown_kind', ['kind'], message, hint);
   }
   const telling = ['kind', ...TELLING_KEYS.map(([key]) => key)];
   for (const key of Object.keys(fields)) {

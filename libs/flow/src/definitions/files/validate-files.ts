@@ -1,4 +1,5 @@
 import { type FileProblem, type Limits, type SourceFile } from '@playbus/contracts';
+import { verbNamesIn } from '../capabilities/check-capability';
 import { checkDefinition, splitFields } from '../check-definition';
 import { constantNames, definedTwice, nameKey, namesOf } from '../names';
 import { warning } from '../problems';
@@ -11,7 +12,10 @@ export function validateFiles(files: SourceFile[], limits: Limits): FileProblem[
   const constants = entries.flatMap(({ kind, fields }) =>
     kind === 'constants' ? constantNames(fields) : [],
   );
-  const defined = new Set<string>();
+  const verbs = entries.flatMap(({ kind, fields }) =>
+    kind === 'capability' ? verbNamesIn(fields) : [],
+  );
+  const defined = new Set(verbs.map((name) => `verb ${nameKey(name)}`));
   const repeated = entries.flatMap(({ kind, fields, locate }) => {
     const keys = namesOf(fields).map((name) => `${kind} ${nameKey(name)}`);
     const isRepeat = keys.some((key) => defined.has(key));
@@ -20,10 +24,17 @@ export function validateFiles(files: SourceFile[], limits: Limits): FileProblem[
   });
   const found = entries.flatMap(({ kind, fields, locate }) => {
     const { document } = splitFields(kind, { name: 'untitled', ...fields });
-    const { problems, references } = checkDefinition(kind, document, limits, {
-      names: constants,
-      complete: false,
-    });
+    const { problems, references } = checkDefinition(
+      kind,
+      document,
+      limits,
+      {
+        names: constants,
+        complete: false,
+      },
+      false,
+      verbs,
+    );
     const unresolved = references
       .filter((it) => it.kind !== 'entityKind' && !defined.has(`${it.kind} ${nameKey(it.name)}`))
       .map(({ kind: named, name, path }) => {

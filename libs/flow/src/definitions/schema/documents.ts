@@ -1,6 +1,8 @@
 // The one shape of each kind of definition, in a request's body and in a file.
 import { DEFINITION_STATUSES, type DefinitionKind } from '@playbus/contracts';
 import { z } from 'zod';
+import { agentFields, guidelineFields } from './agents';
+import { capabilityFields } from './capabilities';
 import { guardrails } from './guardrails';
 import { constantValues, param, variables } from './inputs';
 import { activators, bindingFields, playbookSchedule, triggerFields } from './triggers';
@@ -69,14 +71,32 @@ const template = z.strictObject(passive).partial().extend(message);
 
 const constants = z.strictObject(passive).partial().extend({ values: constantValues });
 
-export const DOCUMENT_SCHEMAS = { automation, playbook, template, constants } satisfies Record<
-  DefinitionKind,
-  z.ZodObject
->;
+const capability = z.strictObject({ ...passive, ...capabilityFields }).partial();
+
+const agent = z.strictObject({ ...identity, ...agentFields }).partial();
+
+const guideline = z.strictObject(passive).partial().extend(guidelineFields);
+
+export const DOCUMENT_SCHEMAS = {
+  automation,
+  playbook,
+  template,
+  constants,
+  capability,
+  agent,
+  guideline,
+} satisfies Record<DefinitionKind, z.ZodObject>;
 
 /** The fields of any kind of document. */
 export type Fields = Partial<
   z.infer<typeof automation> &
     z.infer<typeof playbook> &
-    Omit<z.infer<typeof template> & z.infer<typeof constants>, 'status'>
+    Omit<z.infer<typeof agent>, 'status' | 'verbs'> &
+    Omit<
+      z.infer<typeof capability> &
+        z.infer<typeof guideline> &
+        z.infer<typeof template> &
+        z.infer<typeof constants>,
+      'status'
+    >
 >;

@@ -21,8 +21,12 @@ export const criterion = z.strictObject({
     where: z
       .record(z.string(), z.unknown())
       .optional()
-      .describe('For a verb: the property values that a record must have.'),
+      .describe('For a verb: the values that the record, or the result, must have.'),
     relationType: text(200).optional(),
+    input: z
+      .record(z.string(), z.unknown())
+      .optional()
+      .describe("For a capability's verb: its input, which can read `subject`."),
   }),
 });
 
