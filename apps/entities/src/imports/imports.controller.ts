@@ -11,9 +11,9 @@ import {
   Refusal,
 } from '@playbus/contracts';
 import { type Commit, EventLog, jsonBytes } from '@playbus/event-store';
+import { streamOf, type Transition } from '@playbus/records';
 import { Settings } from '@playbus/service';
 import { endDependants } from '../entities/dependants';
-import { streamOf, type Transition } from '../records/record';
 import { RecordReader } from '../records/record-reader';
 import { type DatedHead, decidePastChange } from './past-change';
 

@@ -8,8 +8,7 @@ import {
   Refusal,
 } from '@playbus/contracts';
 import { kindKey } from '@playbus/expressions';
-import { decideCreate, decideUpdate, entityDeleted } from '../entities/entity';
-import type { Head } from '../records/record';
+import { decideCreate, decideUpdate, entityDeleted, type Head } from '@playbus/records';
 
 /** Where an entity's stream stands, and since when. */
 export interface DatedHead extends Head<Entity> {

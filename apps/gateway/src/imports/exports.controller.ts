@@ -29,7 +29,7 @@ export class ExportsController {
     });
     if (!page) return { lines: [], omitted: 0, nextCursor: null };
     const { events, reached } = page;
-    const lines = events.flatMap((event) => exportLine(event) ?? []);
+    const lines = events.map(exportLine).filter((line) => line !== undefined);
     const nextCursor = toCursor(reached.time, reached.position);
     return { lines, omitted: events.length - lines.length, nextCursor };
   }

@@ -25,6 +25,8 @@ interface Question {
   workspaceId: string;
   /** Left out by a dry replay, which need not read the fires whose runs began. */
   replayId?: string;
+  /** Most are expected to have had their run. It changes only the order of looking. */
+  mostlyRan: boolean;
 }
 
 const FIRED = `SELECT string_agg(CASE WHEN EXISTS (
@@ -48,7 +50,8 @@ export class PastAttempts {
 
   async of(question: Question, firstIds: string[]): Promise<Attempts[]> {
     const all = firstIds.map((freeId): Attempts => ({ freeId, happened: false, missed: true }));
-    let open = await this.taken(question, all);
+    const canSkip = question.mostlyRan && !question.replayId;
+    let open = await this.taken(question, canSkip ? await this.notBegun(question, all) : all);
     while (open.length > 0) {
       await this.weigh(question, open);
       for (const attempts of open) if (!attempts.own) attempts.missed = !attempts.happened;
@@ -57,6 +60,16 @@ export class PastAttempts {
       open = await this.taken(question, open);
     }
     return all;
+  }
+
+  /** Settles those whose first run began, which saves a look at their fires. */
+  private async notBegun({ workspaceId }: Question, all: Attempts[]): Promise<Attempts[]> {
+    const runIds = all.map(({ freeId }) => freeId);
+    const beginnings = await this.bus.expect(readBeginnings, { workspaceId, runIds });
+    return all.filter((attempts, index) => {
+      attempts.happened = beginnings[index] === 'began';
+      return (attempts.missed = !attempts.happened);
+    });
   }
 
   private async taken({ workspaceId }: Question, all: Attempts[]): Promise<Attempts[]> {

@@ -48,8 +48,9 @@ export class Refiring {
   }
 
   look(workspaceId: string, { id, mode }: Replay, candidates: Candidate[]): Promise<Attempts[]> {
+    const mostlyRan = candidates.some(({ event }) => !event.actor.imported);
     return this.past.of(
-      { workspaceId, replayId: mode === 'dry' ? undefined : id },
+      { workspaceId, replayId: mode === 'dry' ? undefined : id, mostlyRan },
       candidates.map(({ runId }) => runId),
     );
   }

@@ -22,7 +22,13 @@ export interface EventRow extends Omit<LoggedEvent, 'subjectId' | 'time' | 'caus
 
 export function toLoggedEvent<Detail>(row: EventRow): LoggedEvent<Detail> {
   return {
-    ...row,
+    position: row.position,
+    workspaceId: row.workspaceId,
+    stream: row.stream,
+    version: row.version,
+    type: row.type,
+    triggerSet: row.triggerSet,
+    actor: row.actor,
     subjectId: row.subjectId ?? undefined,
     time: row.time.toISOString(),
     cause: row.cause ?? undefined,

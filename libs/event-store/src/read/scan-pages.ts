@@ -4,7 +4,7 @@ import { EVENT_COLUMNS, type EventRow, PUBLIC_COLUMNS, toLoggedEvent } from './e
 import type { EventFilter } from './list-events';
 
 /** How many events one page looks through, whether or not they pass the filter. */
-const STRIDE = 1000;
+const STRIDE = 250;
 /** As stored, which may be compressed. A page ends with the event that passes this. */
 const PAGE_BYTES = 512 * 1024;
 
