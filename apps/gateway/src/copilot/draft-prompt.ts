@@ -17,7 +17,7 @@ If the input has \`rejected\`, that was your last reply and what is wrong with i
 
 const WRITING = 'Put the whole YAML file in `source`, under a name that no playbook has yet.';
 
-const EDITING = `Put your changes in \`edits\`. Each \`find\` is a passage copied exactly from \`playbook\`, with its indentation, that occurs there once; \`replace\` takes its place. Keep them short, and keep every comment. Edits always apply to \`playbook\` as given, never to a rejected reply.`;
+const EDITING = `Put your changes in \`edits\`. Each \`find\` is a passage copied exactly from \`playbook\`, with its indentation, that occurs there once; \`replace\` takes its place. Keep them short, and keep every comment but those on what you are told to remove. Edits always apply to \`playbook\` as given, never to a rejected reply.`;
 
 const text = { type: 'string' };
 

@@ -4,7 +4,6 @@ import {
   type Definition,
   type DraftWish,
   invalid,
-  type JsonObject,
   type Problem,
   Refusal,
   stringifyJson,
@@ -50,14 +49,12 @@ export class Drafter {
     unlessRefused(checkSize([base.source ?? ''], this.settings.limits));
     const prompt = draftPrompt(base.source !== undefined);
     const input = {
-      workspace: await this.facts.read(workspaceId, api),
+      workspace: await this.facts.read(workspaceId),
       playbook: base.source && withPlainBreaks(base.source),
       instruction: wish.instruction,
     };
     const usage = { inputTokens: 0, outputTokens: 0 };
-    let rejected: { reply: DraftReply; problems: Problem[] } | undefined;
-    let flawed: Verdict['offer'];
-    for (let attempts = 1; ; attempts++) {
+    const attempt = async (rejected?: object): Promise<Verdict & { reply: DraftReply }> => {
       const answer = await this.model.json({
         ...prompt,
         input: stringifyJson({ ...input, rejected }),
@@ -67,13 +64,20 @@ export class Drafter {
       usage.inputTokens += answer.usage.inputTokens;
       usage.outputTokens += answer.usage.outputTokens;
       const reply = answer.value as unknown as DraftReply;
-      const { offer, faults } = await this.judge(api, base, reply);
-      // A flaw that is no error gets one chance to be mended.
-      const best = faults.length === 0 || attempts > 1 ? (offer ?? flawed) : undefined;
-      if (best) return { ...best, attempts, usage };
+      return { ...(await this.judge(api, base, reply)), reply };
+    };
+    let last = await attempt();
+    for (let attempts = 1; ; attempts++) {
+      const { offer, faults, reply } = last;
+      if (offer && (faults.length === 0 || attempts > 1)) return { ...offer, attempts, usage };
       if (attempts === ATTEMPTS) throw new Refused(gaveUp(faults));
-      flawed = offer;
-      rejected = { reply, problems: faults.slice(0, MOST_PROBLEMS) };
+      const mending = attempt({ reply, problems: faults.slice(0, MOST_PROBLEMS) });
+      // A flaw that is no error gets one chance to be mended, and the draft stands if that fails.
+      if (offer) {
+        const mended = await mending.catch(unlessBug);
+        return { ...(mended?.offer ?? offer), attempts: attempts + 1, usage };
+      }
+      last = await mending;
     }
   }
 
@@ -117,11 +121,15 @@ async function readBase(api: CallerApi, { source, playbookId }: DraftWish): Prom
   );
   if (given) return { source: given, playbookId: id, version };
   const saved = await api.get<VersionContent>(`/playbooks/${id}/versions/${version}`);
-  const document: JsonObject = saved.document;
+  const { document } = saved;
   // The text says its present status, if any, so that an edit never undoes a pause.
   const written = { kind: 'playbook', document, status, defaultStatus: status } as const;
   const file = writeDefinitionFile({ ...written, source: saved.source });
   return { source: file.source, playbookId: id, version };
+}
+
+function unlessBug(error: unknown): undefined {
+  if (!(error instanceof Refused)) throw error;
 }
 
 function gaveUp(problems: Problem[]): Refusal {

@@ -2,7 +2,7 @@
 import { isJsonObject, type Json, type JsonObject } from '@playbus/contracts';
 import { bodySchema, type CatalogEntry, describeLanguage, stepCatalog } from '@playbus/flow';
 
-export const EXAMPLE = `name: Replace a lost badge
+const EXAMPLE = `name: Replace a lost badge
 description: Takes a report of a lost badge, and has a new one made.
 variables:
   staff_email: { type: email }

@@ -8,46 +8,72 @@ import {
   type JsonObject,
   type Limits,
   Refusal,
+  sameJson,
   type VersionContent,
 } from '@playbus/contracts';
-import { readDefinitionFile } from '@playbus/flow';
+import { readDefinitionFile, splitFields } from '@playbus/flow';
 import { Refused, unlessRefused } from '../edge/errors';
 import type { Caller } from '../edge/route';
 import { type CallerApi, segment } from '../mcp/own-api';
 import { Proposed } from '../proposals/proposed';
 import { validateDraft } from './review';
 
-type Written = (Definition | Applied) & { proposalId?: string };
-
 /** Saves a draft that has no errors, over nothing but the version that it was made from. */
 export async function saveDraft(
   api: CallerApi,
-  { actor }: Caller,
+  { actor, requestKey: idempotencyKey }: Caller,
   draft: DraftToSave,
   limits: Limits,
 ): Promise<Definition> {
-  const { source, version } = draft;
+  const { source } = draft;
+  const fields = readDefinitionFile({ source }, limits).entries[0]?.fields ?? {};
+  const earlier = idempotencyKey && (await savedAlready(api, draft, fields));
+  if (earlier) return earlier;
   const current = await readCurrent(api, draft);
   const { problems, replaces } = await validateDraft(api, source, { playbookId: current?.id });
   const taken = problems.find(({ code }) => code === 'name_taken');
   if (taken) throw new Refused(new Refusal('conflict', taken.code, taken.message));
   if (hasErrors(problems)) throw new Refused(invalid('invalid_definition', problems));
 
+  async function write<Answer>(
+    method: 'POST' | 'PATCH',
+    path: string,
+    body: object,
+  ): Promise<Answer> {
+    const call = { body, idempotencyKey };
+    const answer = unlessRefused(
+      await api.ask<Answer & { proposalId?: string }>(method, path, call),
+    );
+    if (answer.proposalId) throw new Proposed(answer.proposalId);
+    return answer;
+  }
+
   // Applying keeps the text as it is, but goes by name and knows no expected version. So a new
   // name goes as fields, and so does an agent's draft, which may be approved days from now.
   if (!actor.agentId && replaces === (current?.id ?? null)) {
-    const applied = (await write(api, 'POST', '/apply', { source })) as Applied;
+    const applied = await write<Applied>('POST', '/apply', { source });
     if (hasErrors(applied.problems))
       throw new Refused(invalid('invalid_definition', applied.problems));
     return api.get(`/playbooks/${applied.results[0]?.id}`);
   }
-  const fields = readDefinitionFile({ source }, limits).entries[0]?.fields;
-  if (!current) return write(api, 'POST', '/playbooks', { ...fields }) as Promise<Definition>;
-  const path = `/playbooks/${current.id}`;
-  const { document } = await api.get<VersionContent>(`${path}/versions/${current.version}`);
-  const removed = Object.fromEntries(Object.keys(document).map((key) => [key, null]));
-  const change = { ...removed, ...fields, version: version ?? null };
-  return write(api, 'PATCH', path, change) as Promise<Definition>;
+  if (!current) return write('POST', '/playbooks', fields);
+  const removed = Object.keys(await documentOf(api, current)).map((key) => [key, null]);
+  const change = { ...Object.fromEntries(removed), ...fields, version: current.version };
+  return write('PATCH', `/playbooks/${current.id}`, change);
+}
+
+/** What a repeat of a request finds, which is otherwise taken for someone else's newer version. */
+async function savedAlready(
+  api: CallerApi,
+  { playbookId, version = 0 }: DraftToSave,
+  fields: JsonObject,
+): Promise<Definition | undefined> {
+  const reference = playbookId ?? fields.name;
+  if (typeof reference !== 'string') return undefined;
+  const found = await api.ask<Definition>('GET', `/playbooks/${segment('playbookId', reference)}`);
+  if (found instanceof Refusal || found.version !== version + 1) return undefined;
+  const { document } = splitFields('playbook', fields);
+  return sameJson(await documentOf(api, found), document) ? found : undefined;
 }
 
 async function readCurrent(
@@ -63,13 +89,6 @@ async function readCurrent(
   throw new Refused(new Refusal('conflict', 'stale_version', message));
 }
 
-async function write(
-  api: CallerApi,
-  method: 'POST' | 'PATCH',
-  path: string,
-  body: JsonObject,
-): Promise<Written> {
-  const answer = unlessRefused(await api.ask<Written>(method, path, { body }));
-  if (answer.proposalId) throw new Proposed(answer.proposalId);
-  return answer;
+async function documentOf(api: CallerApi, { id, version }: Definition): Promise<JsonObject> {
+  return (await api.get<VersionContent>(`/playbooks/${id}/versions/${version}`)).document;
 }

@@ -7,13 +7,16 @@ import {
   listDefinitions,
   listEntities,
   listKinds,
+  listVerbs,
 } from '@playbus/contracts';
 import { Services } from '../edge/services';
-import type { CallerApi } from '../mcp/own-api';
+import { outline } from './language';
 
 /** Of each list, so that a prompt stays of a size that models take. */
 const MOST_NAMES = 100;
 const MOST_KINDS = 40;
+const LONGEST_DESCRIPTION = 300;
+/** How many of a kind's newest entities tell its properties. */
 const SAMPLE = 5;
 
 /** The names that a draft may use. No entity's values and no constant's value go to the model. */
@@ -21,21 +24,29 @@ const SAMPLE = 5;
 export class WorkspaceFacts {
   constructor(private readonly services: Services) {}
 
-  async read(workspaceId: string, api: CallerApi): Promise<object> {
+  async read(workspaceId: string): Promise<object> {
     const named = async (kind: DefinitionKind): Promise<Definition[]> => {
       const request = { workspaceId, kind, status: 'active' as const, limit: MOST_NAMES };
       return (await this.services.ask(listDefinitions, request)).items;
     };
     const [kinds, verbs, templates, constants, playbooks] = await Promise.all([
       this.kinds(workspaceId),
-      readVerbs(api),
+      this.services.ask(listVerbs, { workspaceId }),
       named('template'),
       named('constants'),
       named('playbook'),
     ]);
     return {
       kinds,
-      verbs,
+      // The built-in ones are steps, which the reference has.
+      verbs: verbs
+        .filter(({ enabled, source }) => enabled && source !== 'builtin')
+        .slice(0, MOST_NAMES)
+        .map(({ name, description, parameters }) => ({
+          name,
+          description: description.slice(0, LONGEST_DESCRIPTION),
+          parameters: outline(parameters),
+        })),
       templates: templates.map(({ name, subject = '', body }) => ({
         name,
         placeholders: [...new Set(`${subject} ${body}`.match(/\{\{[^{}]{1,100}\}\}/g))],
@@ -62,8 +73,4 @@ export class WorkspaceFacts {
 function propertyNames(entities: Entity[]): string[] {
   const names = new Set(entities.flatMap(({ properties }) => Object.keys(properties)));
   return [...names].slice(0, MOST_NAMES);
-}
-
-async function readVerbs(_api: CallerApi): Promise<object[]> {
-  return [];
 }

@@ -13,7 +13,7 @@ type Options = { edit?: string; yes?: boolean };
 export function addCopilotCommands(program: Command): void {
   serverCommand(
     program
-      .command('copilot [what you want...]')
+      .command('copilot [instruction...]')
       .description('have a playbook written or edited; with no argument, chat')
       .option('--edit <name|file>', 'change this playbook, or this file')
       .option('-y, --yes', 'save without asking'),
