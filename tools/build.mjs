@@ -60,6 +60,11 @@ const playbus = {
       path: './services.js',
       external: true,
     }));
+    // So is the MCP client, which only a workspace with such a capability needs.
+    bundler.onResolve({ filter: /^\.\/mcp-sdk$/ }, () => ({
+      path: './mcp-client.js',
+      external: true,
+    }));
     // So are the model's packages, which an installation without a model never needs.
     bundler.onResolve({ filter: /^\.\/model-providers$/ }, () => ({
       path: './model.js',
@@ -137,6 +142,7 @@ const { outputFiles, metafile } = await build({
     documents: 'apps/execution/src/answers/document-process.ts',
     re2js: 're2js',
     'chrono-node': 'chrono-node/en',
+    'mcp-client': 'apps/execution/src/capabilities/mcp-sdk.ts',
     model: 'libs/model/src/model-providers.ts',
     'mcp-server': 'apps/gateway/src/mcp/mcp-protocol.ts',
   },

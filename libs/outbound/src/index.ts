@@ -1,5 +1,6 @@
 export { AddressPolicy } from './address-policy';
 export { CallFailed } from './call-failed';
+export { type Discretion, maskJson } from './discretion';
 export { exchange } from './exchange';
 export { retryAfterMs } from './read-response';
 export { guardedAgent } from './guarded-agent';

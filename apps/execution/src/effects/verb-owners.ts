@@ -5,13 +5,16 @@ import {
   callHttp,
   type HttpRequest,
   type Json,
+  type JsonObject,
   Refusal,
   TimedOut,
   type Verb,
+  VERB_NAME,
 } from '@playbus/contracts';
 import { isOutage } from '@playbus/event-store';
 import type { Effect, Outcome } from '@playbus/flow';
 import { CallFailed } from '@playbus/outbound';
+import { CapabilityCalls } from '../capabilities/capability-calls';
 import { SecretCalls } from '../secrets/secret-calls';
 
 /** A service that dies mid-request never answers. Waiting longer would only delay the next attempt. */
@@ -23,27 +26,27 @@ export class VerbOwners {
   constructor(
     private readonly bus: Bus,
     private readonly http: SecretCalls,
+    private readonly capabilities: CapabilityCalls,
   ) {}
 
   /** `planned` are the arguments before any approver's edit. */
   perform(
-    { verb, timeoutMs }: Effect,
+    { verb, timeoutMs }: Pick<Effect, 'verb' | 'timeoutMs'>,
     action: Action<unknown>,
     planned: unknown,
   ): Promise<Outcome> {
+    if (VERB_NAME.test(verb.name))
+      return this.outside(this.capabilities.perform(verb, action as Action<JsonObject>, timeoutMs));
     return verb.name === callHttp.name
-      ? this.call(action as Action<HttpRequest>, planned as HttpRequest, timeoutMs)
+      ? this.outside(
+          this.http.call(action as Action<HttpRequest>, planned as HttpRequest, timeoutMs),
+        )
       : this.ask(verb as Verb<unknown, Json>, action, Math.min(timeoutMs, MAX_ANSWER_MS));
   }
 
-  private async call(
-    action: Action<HttpRequest>,
-    planned: HttpRequest,
-    timeoutMs: number,
-  ): Promise<Outcome> {
+  private async outside(call: Promise<unknown>): Promise<Outcome> {
     try {
-      const response = await this.http.call(action, planned, timeoutMs);
-      return { status: 'done', result: response as unknown as Json };
+      return { status: 'done', result: (await call) as Json };
     } catch (error) {
       if (!(error instanceof CallFailed)) throw error;
       const { code, message, retry } = error;

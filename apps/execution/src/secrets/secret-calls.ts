@@ -7,7 +7,7 @@ import {
   readSecrets,
   secretPurpose,
 } from '@playbus/contracts';
-import { CallFailed, HttpClient, listsHost } from '@playbus/outbound';
+import { CallFailed, type Discretion, HttpClient, listsHost } from '@playbus/outbound';
 import { RunValues, Unreadable, Vault } from '@playbus/vault';
 import { copiesOf } from './copies';
 import { escaped } from './escapes';
@@ -44,7 +44,7 @@ function gatekeeper(secrets: OpenSecret[], home: URL | null): (url: URL) => void
   };
 }
 
-/** The only place where a secret is in the clear. Nothing that leaves it holds a copy. */
+/** Where secrets are opened. Nothing that a call gives back holds a copy. */
 @Injectable()
 export class SecretCalls {
   constructor(
@@ -66,6 +66,22 @@ export class SecretCalls {
     return action.args.secrets?.length
       ? this.callWithSecrets(action, planned, timeoutMs)
       : this.http.call(action.args, action.key, timeoutMs);
+  }
+
+  /** For a protocol that is more than one request. `derived` is what the secret has bought. */
+  async lend(
+    workspaceId: string,
+    name: string,
+  ): Promise<{ value: string; guard(derived?: string): Discretion }> {
+    const secrets = await this.open(workspaceId, [name]);
+    const { value } = secrets[0] as OpenSecret;
+    const guard = (derived?: string): Discretion => {
+      const copies = [value, ...(derived ? [derived] : [])].flatMap((one) =>
+        copiesOf(one, [encodeURIComponent(one)]),
+      );
+      return { admit: gatekeeper(secrets, null), mask: (text) => mask(text, copies) };
+    };
+    return { value, guard };
   }
 
   private async callWithSecrets(

@@ -4,6 +4,9 @@ import { Bus } from '@playbus/bus';
 import {
   type Criterion,
   type Entity,
+  isJsonObject,
+  type Json,
+  type JsonObject,
   lookUpEntity,
   type Origin,
   ownValue,
@@ -12,8 +15,12 @@ import {
   sameJson,
   stringifyJson,
   type Verb,
+  VERB_NAME,
 } from '@playbus/contracts';
+import { compileValue, EvaluationFailure, parseValueTemplate } from '@playbus/expressions';
 import { GovernanceClient } from '@playbus/service';
+import { flowRecord } from '@playbus/steps';
+import { VerbRunner } from '../capabilities/verb-runner';
 import type { Finding } from './rules/grades';
 import type { SessionRow } from './session.table';
 
@@ -21,15 +28,38 @@ const CHECKING_VERBS = [lookUpEntity.name, queryRelated.name];
 
 type Answer = Pick<Finding, 'passed' | 'reason'>;
 
-/** Grades a criterion by reading the session's subject, under the rights of whoever asks. */
+function mismatches(values: JsonObject, where: JsonObject): string[] {
+  return Object.entries(where).flatMap(([name, wanted]) => {
+    const found = ownValue(values, name) ?? null;
+    return sameJson(found, wanted)
+      ? []
+      : [`${name} is ${stringifyJson(found)}, not ${stringifyJson(wanted)}`];
+  });
+}
+
+/** Without `where`, the verb says so itself: as true or false, or in `passed`. */
+function verdictOf(verb: string, result: Json, where?: JsonObject): Answer {
+  const fields = isJsonObject(result) ? result : { passed: result };
+  if (!where && typeof fields.passed !== 'boolean')
+    return { passed: null, reason: `${verb} gave no "passed", and the check has no "where".` };
+  const wanted = where ?? { passed: true };
+  const faults = mismatches(fields, wanted);
+  return faults.length > 0
+    ? { passed: false, reason: `In the result of ${verb}, ${faults.join('; ').slice(0, 1000)}.` }
+    : { passed: true, reason: `${verb} gave ${stringifyJson(wanted)}.` };
+}
+
+/** Grades a criterion by a verb that reads, under the rights of whoever asks. */
 @Injectable()
 export class VerbChecks {
   constructor(
     private readonly governance: GovernanceClient,
     private readonly bus: Bus,
+    private readonly runner: VerbRunner,
   ) {}
 
   obstacle({ check: { capability = '' } }: Criterion, row: SessionRow): string | undefined {
+    if (VERB_NAME.test(capability)) return undefined;
     if (!CHECKING_VERBS.includes(capability))
       return `Playbus has no verb "${capability}" that can grade (it has ${CHECKING_VERBS.join(' and ')}), so this waits for a person.`;
     if (row.subjectEntityId !== null) return undefined;
@@ -39,6 +69,8 @@ export class VerbChecks {
   async grade(origin: Origin, criterion: Criterion, row: SessionRow): Promise<Finding> {
     const { key, check } = criterion;
     const { capability: by = '' } = check;
+    if (VERB_NAME.test(by))
+      return { key, source: 'verb', by, ...(await this.ofVerb(origin, by, check, row)) };
     const obstacle = this.obstacle(criterion, row);
     const ask = by === lookUpEntity.name ? this.ofSubject : this.ofRelated;
     const answer = obstacle
@@ -50,6 +82,27 @@ export class VerbChecks {
     return { key, source: 'verb', by, passed, reason: answer.message };
   }
 
+  /** What keeps the verb from answering leaves the criterion ungraded. */
+  private async ofVerb(
+    origin: Origin,
+    verb: string,
+    { input: template, where }: Criterion['check'] & { input?: JsonObject },
+    { subjectEntityId: id }: SessionRow,
+  ): Promise<Answer> {
+    const subject = template && id ? await this.read(origin, lookUpEntity, { id }) : undefined;
+    if (subject instanceof Refusal) return { passed: null, reason: subject.message };
+    const input = compileValue(parseValueTemplate(template ?? {}).tree)({
+      now: Date.now(),
+      lookup: (name) => (name === 'subject' && subject ? flowRecord(subject) : undefined),
+    });
+    if (input instanceof EvaluationFailure) return { passed: null, reason: input.message };
+    const args = { verb, input: input as JsonObject, readOnly: true };
+    const answer = await this.runner.run({ ...origin, key: randomUUID(), args });
+    if (answer instanceof Refusal) return { passed: null, reason: answer.message };
+    if (answer.status === 'completed') return verdictOf(verb, answer.result, where);
+    return { passed: null, reason: `A policy rule has ${verb} wait for approval.` };
+  }
+
   private async ofSubject(
     origin: Origin,
     id: string,
@@ -58,12 +111,7 @@ export class VerbChecks {
     const subject = await this.read(origin, lookUpEntity, { id });
     if (subject instanceof Refusal) return subject;
     const { title, properties }: Entity = subject;
-    const faults = Object.entries(where).flatMap(([name, wanted]) => {
-      const found = ownValue(properties, name) ?? null;
-      return sameJson(found, wanted)
-        ? []
-        : [`${name} is ${stringifyJson(found)}, not ${stringifyJson(wanted)}`];
-    });
+    const faults = mismatches(properties, where);
     return faults.length > 0
       ? { passed: false, reason: `In "${title}", ${faults.join('; ')}.` }
       : { passed: true, reason: `"${title}" has ${stringifyJson(where)}.` };

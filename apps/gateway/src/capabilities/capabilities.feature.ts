@@ -1,3 +1,5 @@
 import type { Feature } from '@playbus/service';
+import { CapabilitiesController } from './capabilities.controller';
+import { VerbsController } from './verbs.controller';
 
-export const capabilities: Feature = {};
+export const capabilities: Feature = { controllers: [CapabilitiesController, VerbsController] };

@@ -2,15 +2,18 @@ import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import {
   type ApprovalRecord,
+  didYouMean,
   getDefinition,
   invalidField,
   listPolicyRules,
+  listVerbs,
   type PolicyRule,
   readApprovalHistory,
   removePolicyRule,
   setPolicyRule,
   type RuleTier,
   RULE_TIERS,
+  VERB_NAME,
 } from '@playbus/contracts';
 import { ADMIN } from '../access/admin';
 import {
@@ -31,7 +34,7 @@ import { Services } from '../edge/services';
 const MAX_WINDOW_SECONDS = 365 * 86_400;
 
 class RuleDto extends WorkspaceDto {
-  @TextField({ description: 'Such as `email.send`.' })
+  @TextField({ description: 'Such as `email.send`, or a verb of a capability.' })
   verb!: string;
 
   @ChoiceField(RULE_TIERS)
@@ -81,6 +84,7 @@ export class PolicyController {
       const message = 'undoWindowSeconds goes only with the tier auto_with_undo.';
       throw new Refused(invalidField('undoWindowSeconds', 'invalid_field', message));
     }
+    await this.checkVerb(caller, verb);
     const definitionId = await this.definitionOf(caller, body);
     const undoWindowMs = seconds ? seconds * 1000 : null;
     const rule = { verb, tier, definitionId, forAgents, undoWindowMs };
@@ -98,6 +102,24 @@ export class PolicyController {
   async history(@Who() { workspaceId }: Caller): Promise<Listing<'history', ApprovalRecord>> {
     const items = await this.services.ask(readApprovalHistory, { workspaceId });
     return listing('history', { items, total: items.length, nextCursor: null });
+  }
+
+  /** Governance checks the names of Playbus's own actions, and cannot know a capability's. */
+  private async checkVerb({ workspaceId }: Caller, name: string): Promise<void> {
+    if (!VERB_NAME.test(name)) return;
+    const verbs = await this.services.ask(listVerbs, { workspaceId });
+    const found = verbs.find((verb) => verb.name === name);
+    if (found?.source === 'builtin') {
+      const message = `A rule for ${name} is set on its action, ${found.action}.`;
+      throw new Refused(invalidField('verb', 'unknown_verb', message));
+    }
+    if (found) return;
+    const hint =
+      didYouMean(
+        name,
+        verbs.map(({ action }) => action),
+      ) ?? 'Use one such as email.send, or a verb of a capability.';
+    throw new Refused(invalidField('verb', 'unknown_verb', `There is no verb "${name}". ${hint}`));
   }
 
   private async definitionOf({ workspaceId }: Caller, body: RuleDto): Promise<string | null> {

@@ -16,6 +16,7 @@ import {
   Refusal,
   removePolicyRule,
   setPolicyRule,
+  VERB_NAME,
 } from '@playbus/contracts';
 import { derivedId, EventLog, readPage } from '@playbus/event-store';
 import { checkRule, isOff, recommend } from '@playbus/policy';
@@ -58,8 +59,9 @@ export class RulesController {
   async set(action: Action<NewPolicyRule>): Promise<PolicyRule | Refusal> {
     const { workspaceId, actor, args } = action;
     const id = derivedId('rule', workspaceId, args.verb, args.definitionId ?? '', +args.forAgents);
+    // Only the gateway can ask whether the workspace has a capability's verb.
     return (
-      checkRule(args) ??
+      (VERB_NAME.test(args.verb) ? undefined : checkRule(args)) ??
       this.change(action, id, (current, createdAt) => ({
         type: current ? RULE_REPLACED : RULE_ADDED,
         detail: { id, workspaceId, ...args, createdBy: actor.userId ?? '', createdAt },

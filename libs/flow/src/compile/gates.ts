@@ -1,5 +1,5 @@
-import type { JsonObject } from '@playbus/contracts';
-import { InputFault } from '@playbus/steps';
+import { callVerb, type JsonObject, type VerbCall } from '@playbus/contracts';
+import { InputFault, isBuiltInVerb, resolveCall } from '@playbus/steps';
 import { StepSituation } from '../interpreter/situation';
 import type { Place } from '../interpreter/state';
 import type { FlowNode } from '../model';
@@ -26,6 +26,14 @@ function showNext(gate: FlowNode): void {
   };
 }
 
+/** The action that governance will be asked about, so that it finds the gate to have shown it. */
+function namedAction(call: VerbCall, { now }: Place): JsonObject | undefined {
+  if (!isBuiltInVerb(call.verb)) return { verb: call.verb, args: call.input };
+  const resolved = resolveCall(call, [], now);
+  if (!('verb' in resolved) || resolved.verb.risk === 'read') return undefined;
+  return { verb: resolved.verb.name, args: resolved.args };
+}
+
 function actionOf(node: FlowNode, place: Place): JsonObject | undefined {
   try {
     if (node.excuse?.(place)) return undefined;
@@ -34,6 +42,7 @@ function actionOf(node: FlowNode, place: Place): JsonObject | undefined {
     // A draft or a gate asks for itself, and a read needs no leave.
     if (decision.type !== 'perform' || decision.proposal || decision.verb.risk === 'read')
       return undefined;
+    if (decision.verb === callVerb) return namedAction(decision.args as unknown as VerbCall, place);
     return { verb: decision.verb.name, args: decision.args };
   } catch (error) {
     // It may read what the gate will give. If it is at fault, it fails in its own turn.

@@ -10,7 +10,7 @@ import { outsideVerb } from '../verbs/resolve-call';
 const verbName: Field<string> = {
   schema: z.string().regex(VERB_NAME),
   expects: 'the name of a verb, with no placeholder',
-  description: '`playbus capability list --verbs` shows them.',
+  description: '`playbus capability verbs` shows them.',
   required: true,
   compile: (written) => () => written as string,
 };

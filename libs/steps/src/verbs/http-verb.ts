@@ -59,7 +59,6 @@ export function httpVerbRequest(
   { method, url: path, query = {}, headers = {}, body }: HttpSpec,
   parameters: VerbInfo['parameters'],
   input: JsonObject,
-  now: number,
 ): HttpRequest | Refusal {
   const values = withDefaults(parameters, input);
   const search = queryText(query, values);
@@ -74,7 +73,7 @@ export function httpVerbRequest(
   );
   try {
     const rendered = markSecrets([...new Set(secrets)], (markers) =>
-      renderFields(fetch.fields, source, { ...values, secrets: markers }, now),
+      renderFields(fetch.fields, source, { ...values, secrets: markers }, 0),
     );
     const request = (fetch.plan(rendered, {} as Situation) as Perform)
       .args as unknown as HttpRequest;

@@ -7,7 +7,13 @@ import {
   type PathSegments,
   type Problem,
 } from '@playbus/contracts';
-import { parseExpression, parseValueTemplate, references } from '@playbus/expressions';
+import {
+  children,
+  type Expression,
+  parseExpression,
+  parseValueTemplate,
+  references,
+} from '@playbus/expressions';
 import { isBuiltInVerb } from '@playbus/steps';
 import { MISPLACED_SECRET, plainSecrets } from '../../compile/secrets';
 import type { FlowReference } from '../../model';
@@ -129,9 +135,17 @@ function checkVerb(fields: CapabilityFields, verb: HttpVerb, at: PathSegments, f
     checkTemplate((verb[part] ?? null) as Json, [...at, part], names, found);
 }
 
+function readsClock(tree: Expression): boolean {
+  return tree.kind === 'now' || tree.kind === 'today' || children(tree).some(readsClock);
+}
+
 function checkTemplate(template: Json, at: PathSegments, names: string[], found: Found): void {
   const { tree, problems } = parseValueTemplate(template);
   found.problems.push(...problems.map((problem) => problem.toProblem(at)));
+  if (readsClock(tree)) {
+    const message = 'A verb cannot read the clock, since each attempt must send the same request.';
+    found.problems.push(error('invalid_field', at, message, 'Pass the time as a parameter.'));
+  }
   const sent = new Set(plainSecrets(tree));
   for (const { path, at: within } of references(tree)) {
     const [root, name] = path;

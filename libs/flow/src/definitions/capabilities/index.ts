@@ -1,3 +1,3 @@
 export { agentOf, builtInAgent } from './agents';
 export { plainCredentials, verbNamesIn } from './check-capability';
-export { secretIn, serverOf, verbsOf } from './verbs';
+export { serverOf, verbsOf } from './verbs';
