@@ -53,6 +53,7 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== digest) {
       build: { outDir: draft, emptyOutDir: false },
     });
     for (const file of filesIn(join(draft, 'assets'))) {
+      if (file.endsWith('.woff2')) continue;
       const bytes = readFileSync(file);
       const params = { [constants.BROTLI_PARAM_QUALITY]: 6 };
       writeFileSync(`${file}.br`, brotliCompressSync(bytes, { params }));

@@ -1,4 +1,5 @@
 import './shell/no-eval';
+import '@fontsource-variable/inter/wght.css';
 import '@mantine/core/styles.css';
 import '@mantine/notifications/styles.css';
 import './shell/theme.css';

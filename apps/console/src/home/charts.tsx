@@ -42,6 +42,7 @@ function Chart({ title, series, data, empty }: ChartProps): ReactNode {
           dataKey="when"
           data={data}
           series={series}
+          barChartProps={{ margin: { top: 8 } }}
           tickLine="none"
           maxBarWidth={32}
           gridColor="var(--mantine-color-default-border)"
@@ -49,6 +50,7 @@ function Chart({ title, series, data, empty }: ChartProps): ReactNode {
           yAxisProps={{
             allowDecimals: false,
             width: 36,
+            interval: 0,
             tickFormatter: (count) => compact.format(count),
           }}
         />

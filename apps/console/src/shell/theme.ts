@@ -7,7 +7,8 @@ export const theme = createTheme({
   cursorType: 'pointer',
   respectReducedMotion: true,
   black: '#1b1c22',
-  fontFamily: 'Inter, ui-sans-serif, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif',
+  fontFamily:
+    '"Inter Variable", ui-sans-serif, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif',
   fontSizes: { xs: '0.75rem', sm: '0.8438rem', md: '0.9063rem', lg: '1.0625rem', xl: '1.25rem' },
   radius: { xs: '3px', sm: '4px', md: '6px', lg: '10px', xl: '16px' },
   headings: {
@@ -26,6 +27,7 @@ export const theme = createTheme({
     dark: ['#e6e7eb', '#c3c5cd', '#a0a3ae', '#70737f', '#33353d', '#2a2c33', '#202127', '#17181c', '#101114', '#0b0b0d'],
   },
   components: {
+    InputWrapper: { styles: { label: { fontWeight: 500, marginBottom: 3 } } },
     Button: { defaultProps: { fw: 500 } },
     Badge: { defaultProps: { variant: 'light', tt: 'none', fw: 500, radius: 'sm' } },
     Card: { defaultProps: { withBorder: true, radius: 'lg', bg: 'var(--mantine-color-body)' } },
