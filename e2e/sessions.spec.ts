@@ -484,6 +484,7 @@ describe('with a model', () => {
   it('a close has it judge, and takes no failure of its for a grade', async () => {
     await enter(judging);
     const { path } = await open({
+      executor: 'external-agent',
       criteria: [criterion('seaworthy', { kind: 'judge', hint: 'Mind the keel' })],
     });
     const close = () => agent.post(`${path}/complete`, { summary: 'New planks' });

@@ -1,4 +1,11 @@
-import { type AgentPlan, type Gate, type Intent, type Risk, startAgent } from '@playbus/contracts';
+import {
+  type Gate,
+  type Intent,
+  type Json,
+  type Risk,
+  sameJson,
+  startAgent,
+} from '@playbus/contracts';
 
 /** Never deletes, definitions or child runs: a list of verbs does not show what those would do. */
 const GRANTABLE: Risk[] = ['notify', 'write', 'call', 'send'];
@@ -8,7 +15,9 @@ export function grantedCalls(
   shown: Gate['next'],
   { risk, proposal }: Pick<Intent, 'risk' | 'proposal'>,
 ): number {
-  if (shown?.verb !== startAgent.name || proposal?.tool === undefined) return 0;
-  const { verbs = [], callBudget } = shown.args as unknown as AgentPlan;
-  return GRANTABLE.includes(risk) && verbs.includes(proposal.tool) ? callBudget : 0;
+  const { tool, plan } = proposal ?? {};
+  if (shown?.verb !== startAgent.name || tool === undefined || !plan) return 0;
+  // A Retry on a later version may have another plan than the one that was approved.
+  if (!sameJson(shown.args, plan as unknown as Json)) return 0;
+  return GRANTABLE.includes(risk) && plan.verbs?.includes(tool) ? plan.callBudget : 0;
 }

@@ -10,6 +10,7 @@ import {
   type Risk,
   type ServiceName,
 } from '../request';
+import type { AgentPlan } from '../verbs/agents';
 
 /** From the strictest to the loosest. */
 export const TIERS = ['draft_and_approve', 'auto_with_undo', 'auto'] as const;
@@ -68,6 +69,8 @@ export interface ProposalTerms {
   context?: JsonObject;
   /** For a call by an agent step: the verb as the agent named it, and as a gate lists it. */
   tool?: string;
+  /** With `tool`: the step's plan, which a gate must have shown to grant the call. */
+  plan?: AgentPlan;
 }
 
 /** An action that someone means to perform. */

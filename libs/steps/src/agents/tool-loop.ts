@@ -94,7 +94,7 @@ function call(input: Assignment, { agent, role, tools }: Brief, toolCall: ToolCa
       ?.plan(given) ?? ofVerb;
   if (planned.type === 'fail') return failed(planned.code, planned.message);
   if (planned.type === 'handover') return note(resultOf(toolCall, 'done', null), planned);
-  return { ...planned, agent, proposal: { waits: true, tool: name } };
+  return { ...planned, agent, proposal: { waits: true, tool: name, plan: planOf(input) } };
 }
 
 export function orderOf(
