@@ -1,6 +1,8 @@
 // What both shapes compile to, and all that the interpreter knows of a definition.
 import type { Json, JsonObject, Limits, MessageTemplate, Risk } from '@playbus/contracts';
 import type { Behaviour, NameKind } from '@playbus/steps';
+import type { DraftStep } from './compile/draft';
+import type { Names, WrittenTree } from './compile/names';
 import type { Place } from './interpreter/state';
 
 export interface Flow {
@@ -22,9 +24,9 @@ export interface Flow {
 /** Message templates, by name. */
 export type Templates = Record<string, MessageTemplate>;
 
-/** A playbook, an automation, a template, a secret or a kind of entity that a step names in so many words. */
+/** A playbook, an automation, a template, a secret, a verb or a kind of entity that a step names in so many words. */
 export interface FlowReference {
-  kind: NameKind | 'webhookSource';
+  kind: NameKind | 'webhookSource' | 'verb' | 'agent';
   name: string;
   path: string;
 }
@@ -71,6 +73,15 @@ export interface FlowNode {
   implicit: boolean;
   /** For a step without an id of its own: the stem of the id that it got, and what it says. */
   unnamed?: { stem: string; source: Json };
+  /** For Check. Absent for a node that the author did not write. */
+  written?: Written;
+}
+
+/** A step as its author wrote it, with the expressions in it and what their names mean. */
+export interface Written {
+  step: DraftStep;
+  trees: WrittenTree[];
+  names: Pick<Names, 'stepAccess' | 'readsVariable'>;
 }
 
 export interface Edge {

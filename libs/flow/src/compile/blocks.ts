@@ -46,6 +46,7 @@ export function newNode(id: string, behaviour: Behaviour, policy: FailurePolicy)
     keepsPlaces: false,
     implicit: false,
     unnamed: undefined,
+    written: undefined,
   };
 }
 

@@ -80,6 +80,7 @@ function readerFor(
     const words = new Set<Path>();
     const isWord = (path: Path): boolean => names.bindWord(path) && Boolean(words.add(path));
     const read = findings.isGraph && !inFilter ? withBareWords(tree, isWord) : tree;
+    names.trees.push({ tree: read, at: [...at, ...base], inFilter });
     return rewritePaths(read, (reference) => {
       if (words.has(reference.path)) return reference.path;
       const [root] = reference.path;

@@ -17,6 +17,7 @@ export function compileStep(site: Site, directory: Directory, findings: Findings
   const names = new Names(site, directory, findings);
   const { resolve, choosesHost, filter } = compileFields(kind.fields, step, names, findings);
   node.resolve = resolve;
+  node.written = { step, trees: names.trees, names };
   if (choosesHost) node.risk = 'send';
   if (kind.type === 'loop')
     node.concurrency = (step.fields.get('concurrency')?.value ?? 1) as number;

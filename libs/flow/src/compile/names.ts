@@ -1,5 +1,5 @@
-import type { Json } from '@playbus/contracts';
-import type { Path, Reference } from '@playbus/expressions';
+import type { Json, PathSegments } from '@playbus/contracts';
+import type { Expression, Path, Reference } from '@playbus/expressions';
 import type { Place } from '../interpreter/state';
 import type { Block } from '../model';
 import { frameIn, outputOf, own, recordsOf, View } from './bindings';
@@ -20,9 +20,16 @@ import {
   type StepAccess,
 } from './step-references';
 
+export interface WrittenTree {
+  tree: Expression;
+  at: PathSegments;
+  inFilter: boolean;
+}
+
 /** Resolves the names that one step reads, and binds each for run time. */
 export class Names {
   readonly view = new View();
+  readonly trees: WrittenTree[] = [];
   /** The queries whose records the step reads one by one. */
   readonly singulars = new Set<Site>();
   /** While this is set, `record` is the item of that block. */
@@ -113,6 +120,10 @@ export class Names {
       !this.isVariable(name) &&
       this.findings.constants.has(name)
     );
+  }
+
+  readsVariable(name: string): boolean {
+    return !isReserved(name) && !this.itemBlock(name) && this.isVariable(name);
   }
 
   private bindStep(access: StepAccess): Fault | undefined {
