@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core';
-import { type Playbus, startPlaybus } from './harness';
+import { eventually, type Playbus, startMockServer, startPlaybus } from './harness';
 import { accessibilityFaults, type ConsoleBrowser, PHONE, startBrowser } from './harness/browser';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -94,6 +94,9 @@ it('shows runs and activity on Home as they happen, with markup as text', async 
   await page.keyboard.press('j');
   await page.keyboard.press('Enter');
   await page.waitForURL(/\/runs\/[\w-]{36}$/);
+  await page
+    .getByRole('heading', { name: /^(?!Home|Not found|This page failed)/, level: 1 })
+    .waitFor();
   await page.keyboard.type('gh');
   await heading(page, 'Home');
   await page.keyboard.press('Control+k');
@@ -113,6 +116,45 @@ it('lets the operator switch workspaces, on a phone', async () => {
   await page.getByRole('banner').getByText('annex').waitFor();
   await page.getByText('Nothing has run yet').waitFor();
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.viewport.width);
+});
+
+it('tells of a step that ends while its run goes on', async () => {
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  const outside = await startMockServer(async ({ path }) =>
+    path === '/first' ? held.then(() => ({})) : undefined,
+  );
+  const steps = ['first', 'second'].map((path) => ({
+    tool: 'fetch',
+    url: `${outside.url}/${path}`,
+  }));
+  const source = JSON.stringify({ kind: 'playbook', name: 'Two calls', steps });
+  expect(
+    (await playbus.api.post('/apply', { files: [{ name: 'calls.json', source }] })).status,
+  ).toBe(200);
+  await playbus.api.post('/playbooks/Two calls/run');
+  await eventually(() => outside.requests.length === 1);
+  const stop = new AbortController();
+  const headers = { authorization: `Bearer ${playbus.adminKey}` };
+  const { body } = await fetch(`${playbus.url}/api/hub/live`, { headers, signal: stop.signal });
+  let heard = '';
+  void body!
+    .pipeThrough(new TextDecoderStream())
+    .pipeTo(new WritableStream({ write: (text) => void (heard += text) }))
+    .catch(() => undefined);
+  try {
+    // The second heartbeat: whatever the start of the run and of the stream set off has come.
+    await eventually(() => heard.split('data: []').length > 2);
+    heard = '';
+    release();
+    await eventually(() => heard.includes('"runs"'));
+    expect((await playbus.api.get('/runs?status=running')).body.runs).toMatchObject([
+      { stepsCompleted: 1 },
+    ]);
+  } finally {
+    stop.abort();
+    await outside.stop();
+  }
 });
 
 it('counts by the days of a time zone', async () => {

@@ -96,7 +96,7 @@ it('neither loses nor repeats any of a burst, though the mail server defers it',
     expect(
       texts
         .join()
-        .match(/(?<=proposals\/)[\w-]{36}/g)
+        .match(/(?<=\/inbox\/)[\w-]{36}/g)
         ?.sort(),
     ).toEqual(ids.sort());
   }
@@ -124,7 +124,7 @@ it('tells an owner of failures once, and again for a new version or after a day'
   });
 });
 
-it("mails an agent's proposal to its user, and no link in the mail decides it", async () => {
+it("mails an agent's proposal to its user, with a link to the console", async () => {
   const ivy = await newUser(space.api, 'ivy');
   const scopes = ['hub-protocol.write'];
   const { key } = await succeed(space.api.post('/keys', { kind: 'agent', userId: ivy.id, scopes }));
@@ -132,11 +132,7 @@ it("mails an agent's proposal to its user, and no link in the mail decides it", 
   const { proposalId } = (await space.api.withKey(key).delete(`/entities/${id}`)).body;
   const { text = '' } = await eventually(() => mail.to('ivy@example.com')[0] ?? false);
   const paths = text.match(/(?<=https:\/\/playbus\.mill\.test)\S+/g) ?? [];
-  expect(paths).toHaveLength(1);
-  for (const path of paths) {
-    expect((await ivy.api.raw('HEAD', path)).status).toBe(200);
-    expect(await succeed(ivy.api.get(path))).toMatchObject({ id: proposalId, status: 'pending' });
-  }
+  expect(paths).toEqual([`/inbox/${proposalId}`]);
   await succeed(ivy.api.post(`/proposals/${proposalId}/reject`));
   expect((await succeed(ivy.api.get('/activity?limit=2'))).activity).toMatchObject([
     { text: 'ivy rejected a proposal of entity.delete.' },

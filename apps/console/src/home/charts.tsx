@@ -42,7 +42,7 @@ function Chart({ title, series, data, empty }: ChartProps): ReactNode {
           dataKey="when"
           data={data}
           series={series}
-          barChartProps={{ margin: { top: 8 } }}
+          barChartProps={{ margin: { top: 8, right: 16 } }}
           tickLine="none"
           maxBarWidth={32}
           gridColor="var(--mantine-color-default-border)"

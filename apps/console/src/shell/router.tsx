@@ -5,13 +5,15 @@ import { Crash, NotFound } from './dead-ends';
 import { sectionAt } from './sections';
 import { Shell } from './shell';
 
+type LazyPage = Pick<RouteObject, 'Component'>;
+
 const added = new Set<RouteObject[]>();
 
 export const router = createBrowserRouter(
   [
     {
       path: '/sign-in',
-      lazy: () => import('../session/sign-in-page'),
+      lazy: (): Promise<LazyPage> => import('../session/sign-in-page'),
       errorElement: <Crash />,
       hydrateFallbackElement: <Loading />,
     },
@@ -28,7 +30,7 @@ export const router = createBrowserRouter(
           id: 'pages',
           errorElement: <Crash />,
           children: [
-            { index: true, lazy: () => import('../home/home-page') },
+            { index: true, lazy: (): Promise<LazyPage> => import('../home/home-page') },
             { path: '*', element: <NotFound /> },
           ],
         },

@@ -33,7 +33,9 @@ export class RunCountsController {
       this.perSpan(STARTED, { ...request, edges: edges.slice(Math.max(past.length - 1, 0)) }),
       this.perSpan(FAILED, request),
     ]);
-    return [...earlier, ...later].map((runs, index) => ({ runs, failed: failed[index] ?? 0 }));
+    const started = [...earlier, ...later];
+    // The failures may have been counted later than the runs.
+    return failed.map((count, at) => ({ runs: Math.max(started[at] ?? 0, count), failed: count }));
   }
 
   private async perSpan(
