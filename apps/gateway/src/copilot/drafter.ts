@@ -90,7 +90,7 @@ export class Drafter {
       const message = `The copilot made no draft. It says: ${summary}`;
       throw new Refused(new Refusal('invalid', 'copilot_declined', message));
     }
-    const { name, problems, check } = await reviewDraft(api, source, base);
+    const { name, problems, check } = await reviewDraft(api, source, base, this.settings.limits);
     if (!check) return { faults: problems };
     const test = reviewTest(source, reply.testRun ?? {}, this.settings.limits);
     const faults = problems.filter(({ code }) => code === 'comment_removed');

@@ -7,7 +7,13 @@ import {
   type ProposedTest,
   Refusal,
 } from '@playbus/contracts';
-import { bindParams, checkDefinition, readDefinitionFile, splitFields } from '@playbus/flow';
+import {
+  bindParams,
+  checkDefinition,
+  checkFiles,
+  readDefinitionFile,
+  splitFields,
+} from '@playbus/flow';
 import type { CallerApi } from '../mcp/own-api';
 import { lostComments } from './text-edits';
 
@@ -51,10 +57,11 @@ export async function reviewDraft(
   api: CallerApi,
   source: string,
   base: Base,
+  limits: Limits,
 ): Promise<Review & { check?: CheckResult }> {
   const review = await validateDraft(api, source, base);
   if (hasErrors(review.problems)) return review;
-  const check = await api.post<CheckResult>('/check', { source });
+  const check = checkFiles([{ source }], limits, review.problems);
   if (hasErrors(check.problems)) return { ...review, problems: check.problems };
   const lost = lostComments(base.source ?? '', source).map((comment): Problem => ({
     severity: 'warning',

@@ -40,7 +40,7 @@ export interface CopilotDraft extends DraftToSave {
   difference: string;
   /** Only warnings: a draft with errors is never offered. */
   problems: Problem[];
-  /** What `POST /check` answers for `source`. */
+  /** Check's result for `source`. */
   check: CheckResult;
   testRun: ProposedTest | null;
   /** 1 if nothing had to be mended. */
