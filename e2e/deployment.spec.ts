@@ -41,6 +41,7 @@ beforeAll(async () => {
   const clientFiles = `cert=${file('client.crt')}&key=${file('client.key')}`;
   env = {
     PLAYBUS_SECRET_KEY: randomBytes(32).toString('hex'),
+    PLAYBUS_ADMIN_KEY: randomBytes(32).toString('hex'),
     PLAYBUS_DATABASE_URL: `${byName(servers.databaseUrl)}?sslmode=verify-full&sslrootcert=${file('server.crt')}`,
     PLAYBUS_NATS_URL: `${byName(servers.natsUrl).replace('nats:', 'tls:')}?${clientFiles}&ca=${file('server.crt')}`,
   };
