@@ -4,7 +4,6 @@ import type {
   DefinitionFacts,
   DefinitionStatus,
   JsonObject,
-  RunnableKind,
   Target,
   TriggerSetChange,
 } from '@playbus/contracts';
@@ -45,7 +44,9 @@ export function slugOf({ slug }: JsonObject): string | null {
 }
 
 export function toTarget({ kind, id, name, version, ownerId, agentId }: State): Target {
-  return { kind: kind as RunnableKind, id, name, version, ownerId, agentId: agentId ?? undefined };
+  // An agent's schedule runs as an automation.
+  const runs = kind === 'playbook' ? kind : 'automation';
+  return { kind: runs, id, name, version, ownerId, agentId: agentId ?? undefined };
 }
 
 export function toTriggerSet(state: State): TriggerSetChange {

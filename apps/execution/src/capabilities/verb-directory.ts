@@ -1,11 +1,23 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
-import { readVerbs, type VerbCall, VERBS_CHANGED, type VerbSpec } from '@playbus/contracts';
+import {
+  readVerbs,
+  type Risk,
+  type VerbCall,
+  VERBS_CHANGED,
+  type VerbSpec,
+} from '@playbus/contracts';
+import { derivedId } from '@playbus/event-store';
 import { LoadCache } from '@playbus/service';
 import { isBuiltInVerb, resolveCall } from '@playbus/steps';
 
 /** How long a verb may stay in use after it was turned off, if the notice of that is lost. */
 const KEPT_MS = 2000;
+
+/** A verdict is kept under its key, and leave to read must not cover a verb that has come to write. */
+export function actionKey(callKey: string, risk: Risk): string {
+  return risk === 'read' ? derivedId('read', callKey) : callKey;
+}
 
 /** The verbs of the workspaces' capabilities. */
 @Injectable()

@@ -9,7 +9,7 @@ import {
 } from '@playbus/contracts';
 import { GovernanceClient } from '@playbus/service';
 import { VerbOwners } from '../effects/verb-owners';
-import { VerbDirectory } from './verb-directory';
+import { actionKey, VerbDirectory } from './verb-directory';
 
 const TIMEOUT_MS = 30_000;
 
@@ -24,11 +24,12 @@ export class VerbRunner {
   ) {}
 
   async run(wish: Action<VerbCall>, summary?: string): Promise<VerbAnswer | Refusal> {
-    const { workspaceId, actor, cause, key } = wish;
+    const { workspaceId, actor, cause } = wish;
     const call = await this.verbs.resolve(workspaceId, wish.args);
     if (call instanceof Refusal) return call;
     if ('output' in call) return { status: 'completed', result: call.output };
     const { verb, args } = call;
+    const key = actionKey(wish.key, verb.risk);
     const action = { workspaceId, actor, cause, key, args };
     const { name, owner, risk } = verb;
     const reasoning = summary === undefined ? undefined : { summary };

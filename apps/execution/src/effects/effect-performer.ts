@@ -16,7 +16,7 @@ import {
 import type { Effect, Outcome } from '@playbus/flow';
 import { recipientsOf } from '@playbus/policy';
 import { GovernanceClient } from '@playbus/service';
-import { VerbDirectory } from '../capabilities/verb-directory';
+import { actionKey, VerbDirectory } from '../capabilities/verb-directory';
 import { type LoadedRun, RunLoader } from '../driver/run-loader';
 import { runsFor } from '../runs/run-record';
 import { intentOf } from './intent';
@@ -63,7 +63,7 @@ export class EffectPerformer {
     const outcome = await this.performAction(
       run,
       { ...effect, verb, risk, args },
-      { ...intent, verb: name, owner, risk, args },
+      { ...intent, key: actionKey(key, risk), verb: name, owner, risk, args },
     );
     return outcome.status === 'done'
       ? { ...outcome, result: call.finish(outcome.result) }

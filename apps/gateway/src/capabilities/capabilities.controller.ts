@@ -28,6 +28,7 @@ import { readDto, refuseProblems } from '../edge/validation';
 import { SwitchDto, TemplateDto } from './capability.dto';
 import { CATALOGUE, fromCatalogue } from './catalogue';
 import { OUTSIDE_TIMEOUT_MS } from './verbs.controller';
+import { WrittenCredentials } from './written-credentials';
 
 const SAVES = { role: 'developer' } as const;
 
@@ -38,6 +39,7 @@ export class CapabilitiesController {
   constructor(
     private readonly services: Services,
     private readonly bus: Bus,
+    private readonly credentials: WrittenCredentials,
   ) {}
 
   @Route('GET', 'catalogue', 'List the capabilities that come with Playbus')
@@ -56,7 +58,8 @@ export class CapabilitiesController {
     const { change, fields: given } = readChange('capability', body);
     const { reasoning } = change;
     const written = documentIn(given);
-    const fields = { ...written, name: written.name ?? written.key ?? written.slug ?? null };
+    const name = written.name ?? written.key ?? written.slug ?? null;
+    const fields = await this.credentials.moved(caller, { ...written, name });
     const reference = [written.slug, fields.name].find((one) => typeof one === 'string') ?? '';
     const { workspaceId } = caller;
     const before = await this.bus.ask(getDefinition, {

@@ -9,7 +9,7 @@ import {
 
 interface Template extends CatalogueEntry {
   /** Each of `params` is given, as text. */
-  define(given: Record<string, string>): JsonObject;
+  define(given: Record<string, string>): object;
 }
 
 const REPOSITORY = { owner: 'string', repo: 'string' };

@@ -131,7 +131,7 @@ it.each([
 
 it('reports all problems at once', () => {
   const { problems } = compiled([
-    { tool: 'nope' },
+    { tool: 'fetsh' },
     get('{{ steps.gone }}', { colour: 1 }),
     { say: '{{ 1 +' },
     { goto: 'x' },

@@ -14,7 +14,7 @@ import {
 } from '@playbus/contracts';
 import type { CompileContext } from '../compile/context';
 import type { Flow, FlowReference } from '../model';
-import { namedByAgent, namedByGuideline } from './capabilities/agents';
+import { namedByAgent, namedByGuideline, scheduledWork } from './capabilities/agents';
 import { checkCapability, type Found } from './capabilities/check-capability';
 import { checkCombinations } from './checks/combinations';
 import { checkDataContract, missingContract, withoutContract } from './checks/data-contract';
@@ -87,6 +87,8 @@ export function checkDefinition(
   byAgent = false,
   verbs?: CompileContext['verbs'],
 ): Checked {
+  const work = kind === 'agent' && scheduledWork(document);
+  if (work) return checkScheduledAgent(document, work, limits);
   const { fields, problems: own } = checkShape(kind, withoutContract(document));
   const { name, goalTemplate, subjectProfile, guardrails } = fields;
   const declarations = readInputs(fields);
@@ -169,8 +171,32 @@ export function loadRunnable(
   document: JsonObject,
   limits: Limits,
 ): Runnable | Refusal {
-  const { problems, runnable } = checkDefinition(kind, document, limits, undefined, false, 'any');
+  const { problems, runnable } = checkDefinition(
+    kind,
+    scheduledWork(document) ?? document,
+    limits,
+    undefined,
+    false,
+    'any',
+  );
   return hasErrors(problems) ? invalid('invalid_definition', problems) : runnable;
+}
+
+function checkScheduledAgent(
+  { schedule: _cron, ...rest }: JsonObject,
+  work: JsonObject,
+  limits: Limits,
+): Checked {
+  const agent = checkDefinition('agent', rest, limits);
+  if (agent.malformed) return agent;
+  const { triggers, problems } = checkDefinition('automation', work, limits);
+  const faults = problems.map((problem) => ({ ...problem, path: 'schedule' }));
+  return {
+    ...agent,
+    triggers,
+    problems: [...agent.problems, ...faults],
+    malformed: hasErrors(faults),
+  };
 }
 
 function checkParticulars(kind: DefinitionKind, fields: Fields): Found {

@@ -29,14 +29,16 @@ import { sendSlack } from '../kinds/send-slack.step';
 import { sendSms } from '../kinds/send-sms.step';
 
 function deletion(noun: 'entity' | 'relation', verb: Verb<{ id: string }, unknown>): StepKind {
+  // Not `id`, which in a sequence is the step's own.
+  const field = `${noun}Id`;
   return defineStep({
     type: `${noun}_delete`,
     summary: `Delete one ${noun}.`,
-    fields: { id: identifier(`The ${noun}.`) },
+    fields: { [field]: identifier(`The ${noun}.`) },
     performs: verb,
-    plan: ({ id }) => perform(verb, { id }),
-    finish: (_result, { id }) => done({ status: 'deleted', id }),
-    mock: ({ id }) => ({ id }),
+    plan: (input) => perform(verb, { id: input[field] as string }),
+    finish: (_result, input) => done({ status: 'deleted', ...input }),
+    mock: (input) => ({ id: input[field] as string }),
   });
 }
 

@@ -92,6 +92,7 @@ function planBuiltIn(
     automation: {},
     userId: undefined,
     recordKey: undefined,
+    transcript: [],
   };
   const decision = kind.plan(input, situation);
   if (decision.type !== 'perform') return { output: outputOf(decision) };

@@ -39,6 +39,28 @@ export function agentOf(document: JsonObject, status: AgentProfile['status']): A
   };
 }
 
+/** The automation that an agent's schedule comes to. No automation's own document has a role. */
+export function scheduledWork(document: JsonObject): JsonObject | undefined {
+  const {
+    name = '',
+    slug = name,
+    role,
+    type,
+    schedule,
+    verbs,
+    tool_names,
+  } = document as AgentFields;
+  if (typeof schedule !== 'string' || (role ?? type) === undefined) return undefined;
+  const allowed = verbs ?? tool_names;
+  const step = {
+    id: 'work',
+    agent: slug,
+    instructions: 'This is your scheduled run. Do the work that your prompt describes, and report.',
+    ...(allowed && { allowed_tools: allowed }),
+  };
+  return { name, trigger: { type: 'schedule', cron: schedule }, steps: [step] };
+}
+
 export function namedByAgent(document: JsonObject): FlowReference[] {
   const fields = document as AgentFields;
   const key = fields.verbs ? 'verbs' : 'tool_names';

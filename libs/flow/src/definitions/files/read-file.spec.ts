@@ -96,7 +96,7 @@ describe('problems', () => {
     ['', '1:1 empty_file'],
     ['just a sentence', '1:1 invalid_document'],
     ['name: a\nstep: []', '2:1 unknown_field'],
-    ['kind: agent', '1:1 unsupported'],
+    ['kind: agent', '1:1 missing_field'],
     ['goalTemplate: a\ngoalTemplate: b', '2:1 duplicate_key'],
     ['goalTemplate: &a [*a]', '1:19 unknown_anchor'],
     ['goalTemplate: !secret a', '1:15 invalid_syntax'],

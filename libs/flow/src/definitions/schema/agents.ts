@@ -16,6 +16,7 @@ export const agentFields = {
   system_prompt_extension: prompt,
   verbs: verbs.describe('All that it may use. Default: every enabled verb that its role allows.'),
   tool_names: verbs,
+  schedule: z.string().max(200).describe('A cron line. Each tick runs the agent on its prompt.'),
   channel_id: z.union([z.string().max(200), z.int()]).describe('The channel that it is told of.'),
 };
 

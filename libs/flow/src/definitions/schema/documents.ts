@@ -91,7 +91,7 @@ export const DOCUMENT_SCHEMAS = {
 export type Fields = Partial<
   z.infer<typeof automation> &
     z.infer<typeof playbook> &
-    Omit<z.infer<typeof agent>, 'status' | 'verbs'> &
+    Omit<z.infer<typeof agent>, 'status' | 'verbs' | 'schedule'> &
     Omit<
       z.infer<typeof capability> &
         z.infer<typeof guideline> &
