@@ -114,6 +114,15 @@ describe('with no model', () => {
     expect((await report({ result: 2 })).status).toBe(404);
   });
 
+  it('a step gets the prompt and verbs of the agent that it names, less what its role forbids', async () => {
+    const steps = [{ agent: 'scout', instructions: 'Look around' }];
+    await expect(applySteps(admin, steps)).rejects.toThrow(/scout/);
+    const verbs = ['query', 'entity_create'];
+    await apply({ kind: 'agent', name: 'scout', role: 'planner', prompt: 'Be wary.', verbs });
+    const work = await workOf(admin, await launch(admin, await applySteps(admin, steps)));
+    expect(work).toMatchObject({ role: 'planner', guidance: 'Be wary.', verbs: ['query'] });
+  });
+
   it('a goal waits, and closes only under its criteria', async () => {
     const [done, lost] = [await openGoal(), await openGoal()];
     const report = async ({ runId }, body) =>

@@ -26,7 +26,7 @@ export type Templates = Record<string, MessageTemplate>;
 
 /** A playbook, an automation, a template, a secret, a verb or a kind of entity that a step names in so many words. */
 export interface FlowReference {
-  kind: NameKind | 'webhookSource' | 'verb' | 'agent';
+  kind: NameKind | 'webhookSource' | 'verb';
   name: string;
   path: string;
 }

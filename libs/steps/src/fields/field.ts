@@ -11,7 +11,7 @@ import {
 import type { z } from 'zod';
 import { InputFault } from '../decision';
 
-export type NameKind = 'playbook' | 'automation' | 'entityKind' | 'secret' | 'template';
+export type NameKind = 'playbook' | 'automation' | 'entityKind' | 'secret' | 'template' | 'agent';
 
 /** Reports an error. `at` leads on from the field or, in a kind's `check`, from the step. */
 export type Report = (code: string, at: PathSegments, message: string, hint?: string) => void;

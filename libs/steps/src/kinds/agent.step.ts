@@ -1,9 +1,9 @@
-import { type Json, type JsonObject, startAgent } from '@playbus/contracts';
+import { AGENT_ROLES, type Json, type JsonObject, startAgent } from '@playbus/contracts';
 import { z } from 'zod';
 import { sampleOf } from '../agents/sample';
 import { DEFAULT_CALL_BUDGET, toolLoop } from '../agents/tool-loop';
 import { defineStep } from '../define-step';
-import { type Field, optional, spoken } from '../fields/field';
+import { type Field, naming, optional, spoken } from '../fields/field';
 import { count, identifier, text } from '../fields/values';
 
 /** Taken as it is written: what a gate shows and what a save checks must not depend on a run. */
@@ -18,6 +18,19 @@ function fixed<Value>(
   };
   return { schema, expects, description, required: false, compile };
 }
+
+const anyName = identifier(
+  'analyst, planner, executor, or an agent of the workspace. Default: analyst.',
+);
+
+/** Each role has a built-in agent. Any other is looked for on save. */
+const agentName: Field<string> = {
+  ...anyName,
+  compile(written, reader) {
+    const isRole = AGENT_ROLES.some((role) => role === `${written as string}`.trim().toLowerCase());
+    return (isRole ? anyName : naming('agent', anyName)).compile(written, reader);
+  },
+};
 
 const verbNames = z.array(z.string().regex(/^[\w-]{1,64}$/)).max(128);
 
@@ -41,9 +54,7 @@ export const agent = defineStep({
     'Have an agent work with verbs until it has an answer. With no model set, the step waits for an outside agent or a person.',
   keyword: 'agent',
   fields: {
-    agent: optional(
-      identifier('analyst, planner, executor, or an agent of the workspace. Default: analyst.'),
-    ),
+    agent: optional(agentName),
     instructions: spoken(text('The task. What its placeholders hold is marked as data.', 'prompt')),
     allowed_tools: fixed(
       verbNames,
