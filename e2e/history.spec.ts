@@ -99,7 +99,7 @@ describe('an import', () => {
       boat(9, { state: 'sold' }),
       boat(1, { state: 'new', hull: 9007199254740993n }),
       { time: day(12), entity: { id: 'b1', deleted: true } },
-      boat(5, { state: 'stuck' }),
+      { ...boat(5, { state: 'stuck' }), time: `${day(5).slice(0, 10)} 02:00:00+02` },
     ]);
     expect(report).toEqual({ lines: 4, imported: 4, duplicates: 0, rejected: 0, problems: [] });
     const at = async (number: number) => (await api.get(`/entities?asOf=${day(number)}`)).body;
@@ -221,6 +221,9 @@ describe('an import', () => {
     expect((await developer.raw('POST', '/import', jsonl([boat(1, {})]))).status).toBe(403);
     expect((await developer.post('/replays', { since: day(0) })).status).toBe(403);
     expect((await developer.get('/replays')).status).toBe(403);
+    const issued = await api.post('/keys', { kind: 'agent', scopes, workspaceId: id });
+    const agent = api.withKey(issued.body.key);
+    expect((await agent.raw('POST', '/import', jsonl([boat(1, {})]))).status).toBe(403);
   });
 });
 
@@ -306,6 +309,26 @@ describe('a replay', () => {
     await api.post(`/dead-letters/${letter.id}/retry`);
     expect(await replay({ mode: 'missed' })).toMatchObject({ started: 0 });
     expect(await runs()).toHaveLength(1);
+  });
+
+  it('delivers again a fire that execution gave up on', async () => {
+    const { id, api, playbook, publish, replay, completed, runs } = await workspace();
+    await playbook(MOORED, { steps: [{ end: 'Moored' }] });
+    await publish('a');
+    await completed(1);
+    const [run] = await runs();
+    await sql(
+      `WITH unlogged AS (DELETE FROM log.events WHERE stream = 'run:' || $2),
+         unlisted AS (DELETE FROM execution.runs WHERE id = $2::uuid),
+         closed AS (DELETE FROM execution.sessions WHERE id = $3)
+       INSERT INTO log.dead_letters (workspace_id, consumer, position, error)
+       SELECT $1, 'execution', position, 'It failed.' FROM log.events WHERE stream = 'fire:' || $2`,
+      [id, run.id, run.sessionId],
+    );
+    expect(await replay({ mode: 'missed' })).toMatchObject({ missed: 1, started: 1 });
+    await completed(1);
+    expect(await runs()).toMatchObject([{ id: run.id }]);
+    expect((await api.get('/dead-letters')).body.total).toBe(0);
   });
 
   it('takes the ticks of a schedule', async () => {

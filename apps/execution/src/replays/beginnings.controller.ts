@@ -4,11 +4,14 @@ import { type Beginning, type InWorkspace, readBeginnings } from '@playbus/contr
 import { EventLog, KeyedConnection } from '@playbus/event-store';
 import { type RunDetail, runStream } from '../runs/run-record';
 
-/** For each id a letter: no row, ended with no step done, or anything else. */
+/**
+ * For each id a letter: no row, ended with no step done, or anything else. It looks up by id alone,
+ * or a plan made on a small table could walk the workspace's index for each.
+ */
 const STANDINGS = `SELECT string_agg(coalesce((
-    SELECT CASE WHEN status IN ('skipped', 'failed', 'blocked_by_policy')
+    SELECT CASE WHEN workspace_id <> $1 THEN 'a' WHEN status IN ('skipped', 'failed', 'blocked_by_policy')
       AND steps_completed + steps_failed = 0 THEN 'e' ELSE 'b' END
-    FROM execution.runs WHERE id = wanted.id AND workspace_id = $1
+    FROM execution.runs WHERE id = wanted.id
   ), 'a'), '' ORDER BY place) AS letters
   FROM unnest($2::uuid[]) WITH ORDINALITY AS wanted(id, place)`;
 

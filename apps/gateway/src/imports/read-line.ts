@@ -71,6 +71,7 @@ export function readLine(
   if (!text) return undefined;
   const given = parseObject(text, limits);
   if (given instanceof Refusal) return given;
+  if (typeof given.time === 'string') given.time = isoSpelling(given.time);
   const problems: Problem[] = [];
   const line = Object.hasOwn(given, 'entity')
     ? readEntity(given, problems)
@@ -80,6 +81,13 @@ export function readLine(
   if (Date.parse(line.time ?? '') > now + CLOCK_SKEW_MS)
     return refuse('time_in_future', `time is ${line.time}, and only the past can be imported.`);
   return ('type' in line && checkType(line)) || line;
+}
+
+/** Databases and `strftime` write a space for the T, and an offset as +01 or +0100. */
+function isoSpelling(time: string): string {
+  const [, date, clock, hours, minutes = '00'] =
+    /^([\d-]{10})[T ]([\d:.]+) ?(?:Z|([+-]\d\d):?(\d\d)?)$/.exec(time) ?? [];
+  return date ? `${date}T${clock}${hours ? `${hours}:${minutes}` : 'Z'}` : time;
 }
 
 function checkType({ type, data = {} }: EventDto): Refusal | undefined {

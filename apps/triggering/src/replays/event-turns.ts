@@ -8,6 +8,8 @@ import type { Attempts } from './attempts';
 import { type Candidate, isOwed, Refiring } from './refiring';
 import { isOver, liveSpans, reach, targetOf, type Turn } from './turn';
 
+const DRY_PAGES_AHEAD = 3;
+
 interface Matched {
   event: LoggedEvent;
   candidates: Candidate[];
@@ -32,16 +34,16 @@ export class EventTurns {
 
   /** Resolves with whether the last event is done. */
   async take(turn: Turn): Promise<boolean> {
-    let earlier: Page | undefined;
-    // One page is matched while PostgreSQL looks up the fires of the one before.
+    const ahead = turn.replay.mode === 'dry' ? DRY_PAGES_AHEAD : 1;
+    const waiting: Page[] = [];
+    // Later pages are matched while the fires of earlier ones are being looked up.
     for await (const page of this.pages(turn)) {
-      if (earlier) {
-        await this.settle(turn, earlier);
-        if (isOver(turn)) return false;
-      }
-      earlier = page;
+      if (waiting.push(page) <= ahead) continue;
+      await this.settle(turn, waiting.shift() as Page);
+      if (isOver(turn)) return false;
     }
-    return !earlier || this.settle(turn, earlier);
+    for (const page of waiting) if (!(await this.settle(turn, page))) return false;
+    return true;
   }
 
   private async *pages(turn: Turn): AsyncGenerator<Page> {
