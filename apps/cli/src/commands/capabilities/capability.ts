@@ -14,7 +14,7 @@ import { clip } from '../../output/format';
 import { type Columns, print, printJson, printProblems, printTable } from '../../output/print';
 import { styled } from '../../output/text';
 import { jsonObject, namedValues } from '../arguments';
-import { listCommand } from '../list-command';
+import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
 
 const VERB_COLUMNS: Columns<VerbInfo> = {
@@ -61,7 +61,7 @@ export function addCapabilityCommands(program: Command): void {
     {
       plural: 'capabilities',
       reader:
-        ({ client }) =>
+        ({ client }): Reader<Definition> =>
         (paging) =>
           client.capabilities.list(paging),
       columns: {
@@ -78,7 +78,7 @@ export function addCapabilityCommands(program: Command): void {
     {
       plural: 'verbs',
       reader:
-        ({ client }) =>
+        ({ client }): Reader<VerbInfo> =>
         (paging) =>
           client.capabilities.verbs(paging),
       columns: { capability: ({ capability }) => capability, ...VERB_COLUMNS },
