@@ -20,7 +20,7 @@ const parameter = z.union([
   }),
 ]);
 
-export const httpVerb = z.strictObject({
+const httpVerb = z.strictObject({
   name: verbName,
   description: z.string().max(5000).optional(),
   kind: z
