@@ -103,14 +103,14 @@ export class Transport {
       if (value !== undefined) address.searchParams.set(name, String(value));
     }
     return fetch(address, {
+      // Following one could turn a write into a read, and report it as done.
+      redirect: 'manual',
       ...init,
       headers: {
         ...(key === undefined ? { 'x-playbus-console': '1' } : { authorization: `Bearer ${key}` }),
         'content-type': 'application/json',
         ...init.headers,
       },
-      // Following one could turn a write into a read, and report it as done.
-      redirect: 'manual',
     }).catch(this.unreachable);
   }
 
