@@ -50,14 +50,18 @@ export const COPILOT_TASKS: Record<string, Task> = {
   async 'edits a playbook, and keeps the rest'(client) {
     await applyText(client, QUOTE);
     const instruction = 'Also cc manager@example.com when the amount is above $50,000.';
-    const { source } = await client.copilot.draft({ instruction, playbookId: 'Send a quote' });
-    assert.match(source, /# Sales signed off/);
-    const sends = async (amount: number): Promise<string[][]> => {
-      const { actions } = await client.trials.dryRun({ source, params: { amount } });
-      return actions.map(({ recipients }) => recipients.toSorted());
+    const draft = await client.copilot.draft({ instruction, playbookId: 'Send a quote' });
+    assert.match(draft.source, /# Sales signed off/);
+    const { id } = await client.copilot.save(draft);
+    const addressed = async (amount: number): Promise<string[] | undefined> => {
+      const run = await play(client, id, { amount }, 'waiting_for_approval');
+      const { items } = await client.proposals.list({ runId: run.id });
+      return stringifyJson(items.map(({ action }) => action.args))
+        .match(/\w+@example\.com/g)
+        ?.sort();
     };
-    assert.deepEqual(await sends(50_000), [['buyer@example.com']]);
-    assert.deepEqual(await sends(50_001), [['buyer@example.com', 'manager@example.com']]);
+    assert.deepEqual(await addressed(50_000), ['buyer@example.com']);
+    assert.deepEqual(await addressed(50_001), ['buyer@example.com', 'manager@example.com']);
   },
 
   async 'starts the right playbook with the value given'(client) {

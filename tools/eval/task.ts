@@ -19,11 +19,12 @@ export async function play(
   client: PlaybusClient,
   playbook: string,
   params?: JsonObject,
+  expected: Run['status'] = 'completed',
 ): Promise<Run> {
   const { id } = (await client.playbooks.run(playbook, { params })).run;
   const isBusy = ({ status }: Run): boolean => status === 'running' || status === 'waiting';
   await eventually(async () => !isBusy(await client.runs.get(id)), PATIENCE_MS);
   const run = await client.runs.get(id);
-  if (run.status !== 'completed') throw new Error(`The run is ${run.status}. ${run.error ?? ''}`);
+  if (run.status !== expected) throw new Error(`The run is ${run.status}. ${run.error ?? ''}`);
   return run;
 }

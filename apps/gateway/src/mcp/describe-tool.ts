@@ -32,11 +32,11 @@ const OWN_FIELDS = {
   detail: { type: 'string', enum: ['lean', 'full'], description: '`lean` by default.' },
 };
 
-/** A tool's name and input schema, from what OpenAPI says of its route. */
-export function describeTool(name: string, tool: RouteTool, api: OpenApi): Tool {
+/** A tool's name and input schema, from what OpenAPI says of its route, if there is such a route. */
+export function describeTool(name: string, tool: RouteTool, api: OpenApi): Tool | undefined {
   const { method, path, id = ['id'], lean, advice, fields: added, defaults = {} } = tool;
   const operation = api.paths[`/${API_PREFIX}${path}`]?.[method.toLowerCase()];
-  if (!operation) throw new Error(`The tool ${name} has no route ${method} ${path}.`);
+  if (!operation) return undefined;
   const { summary, description, parameters = [], requestBody } = operation;
   const body = inline(requestBody?.content['application/json']?.schema ?? {}, api) as {
     properties?: JsonObject;

@@ -31,7 +31,7 @@ export class RouteTools {
 }
 
 function describeAll(api: OpenApi): Tool[] {
-  return Object.entries(TOOLS).map(([name, tool]) => describeTool(name, tool, api));
+  return Object.entries(TOOLS).flatMap(([name, tool]) => describeTool(name, tool, api) ?? []);
 }
 
 async function callRoute(api: CallerApi, tool: RouteTool, given: Arguments): Promise<Result> {

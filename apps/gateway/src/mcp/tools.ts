@@ -51,6 +51,7 @@ export const TOOLS: Record<string, RouteTool> = {
     advice: `${PROPOSED} An agent must give metadata.dataContract, which says what each node gets, stores and does.`,
     defaults: { status: 'active' },
   },
+  update_automation: { method: 'PATCH', path: '/automations/{id}', advice: PROPOSED },
   trigger_automation: { method: 'POST', path: '/automations/{id}/trigger' },
 
   list_playbooks: {
@@ -81,6 +82,12 @@ export const TOOLS: Record<string, RouteTool> = {
         ? { ...args, subjectProfile: { profileSlug, ...(args.subjectProfile as object) } }
         : args,
   },
+  update_playbook: {
+    method: 'PATCH',
+    path: '/playbooks/{id}',
+    id: ['playbookId'],
+    advice: PROPOSED,
+  },
   run_playbook: {
     method: 'POST',
     path: '/playbooks/{id}/run',
@@ -91,7 +98,7 @@ export const TOOLS: Record<string, RouteTool> = {
     method: 'POST',
     path: '/playbooks/{id}/workers/enable',
     id: PLAYBOOK,
-    advice: `A worker is a playbook's own trigger. ${PROPOSED}`,
+    advice: `A worker is a playbook's own trigger. ${PROPOSED} For an agent the playbook must have a metadata.dataContract, which update_playbook can add.`,
   },
   promote_session_to_playbook: {
     method: 'POST',
@@ -103,6 +110,11 @@ export const TOOLS: Record<string, RouteTool> = {
   get_run: { method: 'GET', path: '/runs/{id}', id: ['runId'] },
   list_proposals: { method: 'GET', path: '/proposals' },
   get_proposal: { method: 'GET', path: '/proposals/{id}', id: ['proposalId'] },
+
+  list_agent_work: { method: 'GET', path: '/agent-work' },
+  get_agent_work: { method: 'GET', path: '/agent-work/{id}' },
+  take_agent_work: { method: 'POST', path: '/agent-work/{id}/take' },
+  report_agent_work: { method: 'POST', path: '/agent-work/{id}/report' },
 
   list_sessions: { method: 'GET', path: '/focus-sessions' },
   get_session: { method: 'GET', path: '/focus-sessions/{id}', id: SESSION },
@@ -118,6 +130,22 @@ export const TOOLS: Record<string, RouteTool> = {
   get_connections: { method: 'GET', path: '/entities/{id}/connections' },
   create_relation: { method: 'POST', path: '/relations' },
 
+  list_capabilities: {
+    method: 'GET',
+    path: '/capabilities',
+    summary: 'List the installed capabilities, each a named set of verbs',
+  },
+  list_verbs: { method: 'GET', path: '/verbs' },
+  run_capability: {
+    method: 'POST',
+    path: '/capabilities/execute',
+    advice: 'list_verbs gives the `parameters` of each. A verb that writes may become a proposal.',
+  },
+
   validate: { method: 'POST', path: '/validate', reads: true },
+  check: { method: 'POST', path: '/check', reads: true },
+  dry_run: { method: 'POST', path: '/dry-runs', reads: true },
+  simulate: { method: 'POST', path: '/simulations', advice: 'Follow it with get_simulation.' },
+  get_simulation: { method: 'GET', path: '/simulations/{id}' },
   apply: { method: 'POST', path: '/apply', advice: PROPOSED },
 };
