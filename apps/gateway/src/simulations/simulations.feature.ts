@@ -1,3 +1,4 @@
 import type { Feature } from '@playbus/service';
+import { SimulationsController } from './simulations.controller';
 
-export const simulations: Feature = {};
+export const simulations: Feature = { controllers: [SimulationsController] };

@@ -1,12 +1,22 @@
 // What a definition would have done to the past.
-import type { Json } from '../json';
+import type { Json, JsonObject } from '../json';
 import type { Problem } from '../problem';
-import { defineRequest, type Page, type PageRequest } from '../request';
+import {
+  type ById,
+  defineRequest,
+  type InWorkspace,
+  type Page,
+  type PageRequest,
+} from '../request';
+import type { EntityQuery, Facet } from '../verbs/entities';
 import type { Reasoning, Viewer } from './actions';
 import type { RunnableKind } from './definitions';
+import type { Entity } from './entities';
 import type { RunStatus } from './execution';
 
 export type SimulationStatus = 'running' | 'completed' | 'failed' | 'cancelled';
+
+export type SimulationMocks = Record<string, { output: JsonObject }>;
 
 /** One of `source`, `playbookId` and `automationId`. An id may be a slug or a name. */
 export interface SimulationWish {
@@ -30,6 +40,8 @@ export interface SimulationWish {
   compare?: boolean;
   /** Compares with this saved version. */
   compareVersion?: number;
+  /** By step id: laid over the mock output of an outside call or an agent. */
+  mocks?: SimulationMocks;
 }
 
 export interface Simulated {
@@ -78,7 +90,7 @@ export interface SimulatedAction {
   subject: string | null;
   message: string | null;
   reasoning: Reasoning;
-  /** The run's latest actions, ending with this one. */
+  /** The actions that led here, ending with this one. Long arguments are cut short. */
   toolCalls: SimulatedCall[];
   /** For one that is blocked: the setting that did it, and why. */
   guardrail?: string;
@@ -230,3 +242,38 @@ export const listSimulatedChanges = defineRequest<
   OfSimulation & PageRequest,
   Page<SimulatedChange>
 >('execution', 'simulation.list_changes');
+
+/** One state of an entity, which held from its `updatedAt` until `endedAt`. */
+export interface EntityVersion {
+  entity: Entity;
+  endedAt: string | null;
+}
+
+export interface KindInPeriod extends InWorkspace {
+  kind: string;
+  since: string;
+  until: string;
+}
+
+/** How many states the entities of a kind were in during a period, and their size as JSON. */
+export const measureVersions = defineRequest<KindInPeriod, { versions: number; bytes: number }>(
+  'entities',
+  'past.measure',
+);
+
+/** The next of those states, by id and version. None once all have been read. */
+export const readEntityVersions = defineRequest<
+  KindInPeriod & { after?: Pick<Entity, 'id' | 'version'> },
+  EntityVersion[]
+>('entities', 'past.versions');
+
+/** A query at a past moment. The entities in `apart` are not tested, and are given as `others`. */
+export const queryPast = defineRequest<
+  InWorkspace & EntityQuery & { asOf: string; apart: string[] },
+  { entities: Entity[]; others: Entity[] }
+>('entities', 'past.query');
+
+export const findPastFacet = defineRequest<ById & { asOf: string }, Facet | null>(
+  'entities',
+  'past.facet',
+);

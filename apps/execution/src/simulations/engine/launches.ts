@@ -1,0 +1,199 @@
+import {
+  type Action,
+  type AutomationLaunch,
+  type Entity,
+  invalidField,
+  type JsonObject,
+  type Launched,
+  type LaunchStop,
+  MASK,
+  notFound,
+  type PlaybookLaunch,
+  Refusal,
+  type RunnableKind,
+} from '@playbus/contracts';
+import { kindKey } from '@playbus/expressions';
+import { bindParams, flowRecord, type Runnable } from '@playbus/flow';
+import { handDown, isOff } from '@playbus/policy';
+import {
+  checkLaunchable,
+  checkNesting,
+  checkRecentFailure,
+  verbsAreOff,
+} from '../../launches/launch-rules';
+import { sessionIdOf } from '../../launches/run-starter';
+import { playbookTrigger } from '../../launches/trigger';
+import type { EntitiesThen } from '../records/entities-then';
+import type { Tally } from '../report/tally';
+import type { Catalog, Loaded } from './catalog';
+import type { Chains } from './chains';
+import type { SimulatedRun } from './run';
+import type { Runs, Start } from './runs';
+import type { Setting } from './setting';
+
+/** A step's launch, or without `parent` a worker's that has been approved. */
+export interface Launching<Args> extends Action<Args> {
+  parent?: SimulatedRun;
+  stepKey?: string;
+  chain: Start['header']['chain'];
+  mocked: boolean;
+}
+
+type Prepared = { loaded: Loaded; start: Omit<Start, 'trigger'> };
+
+/** Starts the runs that steps and approved workers ask for. */
+export class Launches {
+  /** By playbook and subject: the open session of a goal, and a last run that failed. */
+  private readonly sessions = new Map<string, string>();
+  private readonly failures = new Map<string, Parameters<typeof checkRecentFailure>[0]>();
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly catalog: Catalog,
+    private readonly entities: EntitiesThen,
+    private readonly chains: Chains,
+    private readonly runs: Runs,
+    private readonly tally: Tally,
+  ) {}
+
+  /** A playbook does not start if a rule has turned off a verb that it uses. */
+  blocked({ target, actor }: Start['header'], { verbs }: Runnable): LaunchStop | undefined {
+    const { rules } = this.setting;
+    if (target.kind !== 'playbook' || rules.length === 0) return undefined;
+    const step = { definitionId: target.id };
+    return verbsAreOff(verbs.filter((verb) => isOff({ verb, actor, step }, rules)));
+  }
+
+  /** No secure value is ever read: each that is given stands as its mask. */
+  bind({ actor }: Start['header'], { inputs }: Runnable, given: JsonObject): JsonObject | Refusal {
+    const { agenda, findUser } = this.setting;
+    const timezone = findUser(actor.startedBy ?? actor.userId)?.timezone ?? 'UTC';
+    const secure = inputs.filter((one) => one.secure && given[one.name] === MASK);
+    const open = Object.entries(given).filter(([key]) => !secure.some(({ name }) => name === key));
+    const bound = bindParams(
+      { inputs: inputs.filter((one) => !secure.includes(one)) },
+      Object.fromEntries(open),
+      { now: agenda.now, timezone },
+    );
+    if (bound instanceof Refusal) return bound;
+    return { ...bound, ...Object.fromEntries(secure.map(({ name }) => [name, MASK])) };
+  }
+
+  async automation(action: Launching<AutomationLaunch>): Promise<{ runId: string } | Refusal> {
+    const { automation, payload = {} } = action.args;
+    const prepared = await this.prepare(action, 'automation', automation);
+    if (prepared instanceof Refusal) return prepared;
+    const { start, loaded } = prepared;
+    const subject = payload.entityId ?? payload.subjectId;
+    const record = typeof subject === 'string' ? await this.entities.find(subject) : undefined;
+    const inputs = loaded.runnable.inputs.map((input) => ({ ...input, required: false }));
+    const variables = this.bind(start.header, { ...loaded.runnable, inputs }, {}) as JsonObject;
+    const trigger = { payload, ...(record && { record: flowRecord(record) }) };
+    return this.launch(action, { ...start, variables, trigger }, loaded) ?? { runId: action.key };
+  }
+
+  async playbook(action: Launching<PlaybookLaunch>): Promise<Launched | Refusal> {
+    const { key: runId, args, parent, proposalId } = action;
+    const { playbook, params = {}, subjectId, selectedIds, awaited } = args;
+    const prepared = await this.prepare(action, 'playbook', playbook);
+    if (prepared instanceof Refusal) return prepared;
+    const { start, loaded } = prepared;
+    const { runnable, target } = loaded;
+    const declared = (name: string): boolean => runnable.inputs.some((one) => one.name === name);
+    const given = Object.entries(params).filter(
+      ([name]) => (name !== 'entityId' && name !== 'subjectId') || declared(name),
+    );
+    const variables = this.bind(start.header, runnable, Object.fromEntries(given));
+    if (variables instanceof Refusal) return variables;
+    const subject = await this.subjectOf(action, runnable);
+    if (subject instanceof Refusal) return subject;
+    const blocked = this.blocked(start.header, runnable);
+    if (blocked) return new Refusal('forbidden', 'verb_off', blocked.message);
+    const pair = `${target.id} ${start.header.actor.privateTo} ${subjectId}`;
+    const failure =
+      subjectId === undefined || awaited || proposalId ? null : this.failures.get(pair);
+    const stop = failure && checkRecentFailure(failure, target.version, this.setting.agenda.now);
+    if (stop) {
+      this.tally.ran('skipped');
+      return { ...stop, runId, sessionId: null };
+    }
+    if (parent && subjectId && !awaited && !runnable.flow && !start.header.actor.privateTo) {
+      const open = this.sessions.get(pair);
+      if (open) return { status: 'reused', runId: open, sessionId: sessionIdOf(open) };
+      this.sessions.set(pair, runId);
+    }
+    const onEnd = ({ ended: status }: SimulatedRun): void => {
+      const completedAt = new Date(this.setting.agenda.now);
+      if (status !== 'failed' || subjectId === undefined) this.failures.delete(pair);
+      else this.failures.set(pair, { id: runId, status, version: target.version, completedAt });
+    };
+    const trigger = playbookTrigger(variables, subjectId, subject);
+    return (
+      this.launch(action, { ...start, trigger, variables, selectedIds, onEnd }, loaded) ?? {
+        status: 'running',
+        runId,
+        sessionId: sessionIdOf(runId),
+      }
+    );
+  }
+
+  private async prepare(
+    { key, actor, args, parent, stepKey, chain, mocked }: Launching<{ awaited?: boolean }>,
+    kind: RunnableKind,
+    reference: string,
+  ): Promise<Prepared | Refusal> {
+    const loaded = await this.catalog.find(kind, reference);
+    if (loaded instanceof Refusal) return loaded;
+    const { target, runnable } = loaded;
+    const above = parent && {
+      runId: parent.id,
+      step: args.awaited ? stepKey : undefined,
+      callers: [...(parent.header.parent?.callers ?? []), parent.header.target.id],
+      guardrails: handDown(parent.header.target.id, parent.header.guardrails),
+    };
+    const refusal =
+      checkLaunchable(loaded, undefined) ??
+      (above && checkNesting(loaded, above.callers, runnable.maxRecursion));
+    if (refusal) return refusal;
+    const startedBy = actor.startedBy ?? actor.userId;
+    const personal = runnable.guardrails?.scope === 'personal';
+    const header: Start['header'] = {
+      target,
+      actor: {
+        kind: 'run',
+        userId: personal ? startedBy : target.ownerId,
+        startedBy,
+        agentId: actor.agentId ?? target.agentId,
+        privateTo: personal ? startedBy : actor.privateTo,
+      },
+      chain,
+      parent: above,
+    };
+    return {
+      loaded,
+      start: { id: key, header, mocked, parent: args.awaited ? parent : undefined },
+    };
+  }
+
+  private async subjectOf(
+    { parent, args: { subjectId: id } }: Launching<PlaybookLaunch>,
+    { subjectKind }: Runnable,
+  ): Promise<Entity | Refusal | undefined> {
+    if (id === undefined) return undefined;
+    const entity = await this.entities.find(id);
+    if (!entity) return parent && !subjectKind ? undefined : notFound('entity', id);
+    if (!subjectKind || kindKey(subjectKind) === kindKey(entity.profileSlug)) return entity;
+    const message = `This playbook runs on the kind ${subjectKind}, and its subject is of the kind ${entity.profileSlug}.`;
+    return invalidField('subjectId', 'wrong_subject_kind', message);
+  }
+
+  private launch(action: Launching<unknown>, start: Start, loaded: Loaded): Refusal | undefined {
+    const full = action.parent && this.chains.admit(action.chain.rootId);
+    if (full) return new Refusal('forbidden', 'max_chain_runs', full);
+    const { startedBy } = action.actor;
+    if (startedBy) start.trigger.user_id = startedBy;
+    const run = this.runs.start(start, loaded);
+    this.setting.agenda.soon(() => this.runs.drive(run));
+    return undefined;
+  }
+}

@@ -1,0 +1,2 @@
+/** Ends a simulation as failed, with a message for its user. */
+export class Stop extends Error {}
