@@ -2,6 +2,7 @@
 import type { JsonObject } from '@playbus/contracts';
 import type { StepKind } from '@playbus/steps';
 import { insertIn, moveIn, setIn } from '../source/edits';
+import { freeName } from '../source/free-name';
 import { isWithin, listAt, type Path, shifted } from '../source/paths';
 import { slotOf } from './drawing';
 import { endsRun, type Exit, exitsOf } from './exits';
@@ -10,10 +11,8 @@ import { lastSlot, type Outline, type Slot, slotAfter, type Step } from './outli
 import { pinIds, renumber, withId } from './references';
 
 /** An id that no step has, whether written or generated. */
-export function freeId({ byId }: Outline, stem: string): string {
-  let count = 1;
-  while (byId.has(count === 1 ? stem : `${stem}_${count}`)) count += 1;
-  return count === 1 ? stem : `${stem}_${count}`;
+function freeId({ byId }: Outline, stem: string): string {
+  return freeName(stem, [...byId.keys()]);
 }
 
 /** A step of that kind with nothing filled in. */
