@@ -60,6 +60,11 @@ const playbus = {
       path: './services.js',
       external: true,
     }));
+    // So is what runs scenarios.
+    bundler.onResolve({ filter: /^\.\/offline-trials$/ }, () => ({
+      path: './trials.js',
+      external: true,
+    }));
     // So is the MCP client, which only a workspace with such a capability needs.
     bundler.onResolve({ filter: /^\.\/mcp-sdk$/ }, () => ({
       path: './mcp-client.js',
@@ -140,6 +145,7 @@ const { outputFiles, metafile } = await build({
     services: 'apps/cli/src/launcher/hosted-services.ts',
     playbus: 'apps/cli/src/main.ts',
     documents: 'apps/execution/src/answers/document-process.ts',
+    trials: 'apps/cli/src/commands/trials/offline-trials.ts',
     re2js: 're2js',
     'chrono-node': 'chrono-node/en',
     'mcp-client': 'apps/execution/src/capabilities/mcp-sdk.ts',

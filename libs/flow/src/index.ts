@@ -7,6 +7,7 @@ export { POLICY_OPTIONS } from './compile/failure-policy';
 export { needsWith } from './compile/message-templates';
 export { draftFlow } from './draft-flow';
 export * from './definitions';
+export { parseText } from './definitions/files/parse-text';
 export { errandFlow } from './errand';
 export { goalAssignment, goalFlow } from './goal-flow';
 export { advance } from './interpreter/advance';

@@ -18,6 +18,7 @@ import { DataSource, IsNull, type Repository } from 'typeorm';
 import { RunLoader } from '../driver/run-loader';
 import { nextQuestion } from '../questions/choose-question';
 import type { RunHeader, RunRef } from './run-record';
+import { withTestMarks } from '../trials/test-runs';
 import { RunRow, toRunSummary } from './run.table';
 
 /** Steps hold drafts, messages and actions, of which a member may see only their own. */
@@ -53,7 +54,9 @@ export class RunQueries {
     if (statuses?.length) query.andWhere('run.status IN (:...statuses)', { statuses });
     if (subjectId) query.andWhere({ subjectId });
     if (since) query.andWhere('run.createdAt >= :since', { since });
-    return readPage(query, request, toRunSummary);
+    const page = await readPage(query, request, toRunSummary);
+    if (!('items' in page)) return page;
+    return { ...page, items: await withTestMarks(this.rows.manager, page.items) };
   }
 
   async summary({ workspaceId, id }: RunRef): Promise<RunSummary | Refusal> {
@@ -78,7 +81,7 @@ export class RunQueries {
     const steps = machine.steps(history.events);
     const transcripts = steps.flatMap(({ transcript = [] }) => transcript);
     return {
-      ...toRunSummary(row),
+      ...((await withTestMarks(this.rows.manager, [toRunSummary(row)]))[0] as RunSummary),
       trigger: withWebhookBody(header.start.trigger),
       chain: header.chain,
       variables: machine.variables(),

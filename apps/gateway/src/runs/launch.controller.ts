@@ -3,6 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { type LaunchAnswer, triggerAutomation } from '@playbus/contracts';
 import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
+import { asTest } from '../trials/as-test';
 import { launchPlaybook } from './launch-playbook';
 import { ParamSealer } from './param-sealer';
 import { RunPlaybookDto, TriggerDto } from './run.dto';
@@ -17,10 +18,11 @@ export class LaunchController {
 
   @Route('POST', 'automations/:id/trigger', 'Start an automation now')
   async trigger(
-    @Who() caller: Caller,
+    @Who() asker: Caller,
     @Param('id') automation: string,
-    @Body() { payload, reasoning }: TriggerDto,
+    @Body() { payload, reasoning, test }: TriggerDto,
   ): Promise<{ status: 'triggered'; runId: string }> {
+    const caller = test ? await asTest(this.services, asker) : asker;
     const launch = { automation, payload, reasoning };
     const { runId } = await this.services.perform(caller, triggerAutomation, launch);
     return { status: 'triggered', runId };
@@ -30,9 +32,10 @@ export class LaunchController {
   async run(
     @Who() asker: Caller,
     @Param('id') playbook: string,
-    @Body() { params: given, subjectId, selectedIds, force, reasoning }: RunPlaybookDto,
+    @Body() { params: given, subjectId, selectedIds, force, reasoning, test }: RunPlaybookDto,
   ): Promise<LaunchAnswer> {
-    const { caller, params } = await this.sealer.seal(asker, playbook, given);
+    const marked = test ? await asTest(this.services, asker) : asker;
+    const { caller, params } = await this.sealer.seal(marked, playbook, given);
     const launch = { playbook, params, subjectId, selectedIds, force, reasoning };
     return launchPlaybook(this.services, caller, launch);
   }

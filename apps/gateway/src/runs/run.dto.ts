@@ -15,6 +15,9 @@ import {
 class LaunchDto extends WorkspaceDto {
   @TextField({ optional: true, max: 5000, description: 'Why. It is kept in the action log.' })
   reasoning?: string;
+
+  @BooleanField({ optional: true, description: 'Marks the run as a test. Its actions are real.' })
+  test?: boolean;
 }
 
 export class TriggerDto extends LaunchDto {

@@ -1,3 +1,4 @@
 import type { Feature } from '@playbus/service';
+import { TrialsController } from './trials.controller';
 
-export const trials: Feature = {};
+export const trials: Feature = { controllers: [TrialsController] };

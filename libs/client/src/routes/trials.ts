@@ -1,7 +1,14 @@
-import type { CheckResult, DryRun, DryRunWish, SourceFile } from '@playbus/contracts';
-import type { Transport } from '../transport';
+import type {
+  CheckResult,
+  DryRun,
+  DryRunWish,
+  JsonObject,
+  LaunchAnswer,
+  PlaybookLaunch,
+  SourceFile,
+} from '@playbus/contracts';
+import { route, type Transport } from '../transport';
 
-/** A test run is a real one: launch it with `test: true`. */
 export class TrialsRoutes {
   constructor(private readonly api: Transport) {}
 
@@ -13,5 +20,20 @@ export class TrialsRoutes {
 
   dryRun(wish: DryRunWish): Promise<DryRun> {
     return this.api.post('/dry-runs', wish);
+  }
+
+  /** A real run of the saved version, marked as a test. */
+  testPlaybook(
+    reference: string,
+    launch?: Pick<PlaybookLaunch, 'params' | 'subjectId' | 'selectedIds' | 'force'>,
+  ): Promise<LaunchAnswer> {
+    return this.api.post(route`/playbooks/${reference}/run`, { ...launch, test: true });
+  }
+
+  testAutomation(
+    reference: string,
+    payload?: JsonObject,
+  ): Promise<{ status: 'triggered'; runId: string }> {
+    return this.api.post(route`/automations/${reference}/trigger`, { payload, test: true });
   }
 }

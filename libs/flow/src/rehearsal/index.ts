@@ -1,1 +1,2 @@
 export { type Cue, mockResult, Rehearsal, rehearse, rehearseAsync, type Reply } from './rehearsal';
+export { nodesIn, overlayOutput } from './mock-outputs';

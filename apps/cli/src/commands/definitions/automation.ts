@@ -1,8 +1,8 @@
 import type { Language } from '@playbus/client';
-import type { Definition, JsonObject } from '@playbus/contracts';
+import { type Definition, type JsonObject, TEST_RUN_WARNING } from '@playbus/contracts';
 import type { Command } from 'commander';
 import { status } from '../../output/format';
-import { print, printHeading, printProblems, printRows } from '../../output/print';
+import { print, printHeading, printProblems, printRows, warn } from '../../output/print';
 import { styled } from '../../output/text';
 import { jsonObject } from '../arguments';
 import { watchRun } from '../runs/watch-run';
@@ -32,6 +32,7 @@ export function addAutomationCommands(program: Command): void {
       .command('trigger <name|id>')
       .description('start a run now')
       .option('--payload <json>', 'what the flow reads as trigger.payload', jsonObject)
+      .option('--test', 'mark the run as a test; its actions are real')
       .option('--watch', 'print its steps until it ends'),
     trigger,
   );
@@ -64,11 +65,14 @@ function printStatus(automation: Definition): void {
 }
 
 async function trigger(
-  invocation: Invocation<{ payload?: JsonObject; watch?: boolean }>,
+  invocation: Invocation<{ payload?: JsonObject; test?: boolean; watch?: boolean }>,
   reference: string,
 ): Promise<void> {
   const { client, options, answer } = invocation;
-  const started = await client.automations.trigger(reference, options.payload);
+  if (options.test) warn(TEST_RUN_WARNING);
+  const started = await (options.test
+    ? client.trials.testAutomation(reference, options.payload)
+    : client.automations.trigger(reference, options.payload));
   if (!(options.watch && options.json)) {
     answer(started, ({ runId }) => print(`Started the run ${runId}.`));
   }

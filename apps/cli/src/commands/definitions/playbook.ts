@@ -1,6 +1,6 @@
-import type { JsonObject } from '@playbus/contracts';
+import { type JsonObject, TEST_RUN_WARNING } from '@playbus/contracts';
 import type { Command } from 'commander';
-import { print } from '../../output/print';
+import { print, warn } from '../../output/print';
 import { jsonObject, list, namedValues } from '../arguments';
 import { converse } from '../runs/conversation';
 import { watchRun } from '../runs/watch-run';
@@ -15,6 +15,7 @@ interface RunOptions {
   params?: JsonObject;
   selected?: string[];
   force?: boolean;
+  test?: boolean;
   watch?: boolean;
   detach?: boolean;
 }
@@ -35,6 +36,7 @@ export function addPlaybookCommands(program: Command): void {
       .option('--params <json>', 'parameters as a JSON object', jsonObject)
       .option('--selected <ids>', 'what the flow reads as context.selected_ids', list)
       .option('--force', 'start it although it would be skipped')
+      .option('--test', 'mark the run as a test; its actions are real')
       .option('--watch', 'follow it until it ends')
       .option('--detach', 'only start it, and answer no question'),
     run,
@@ -43,12 +45,16 @@ export function addPlaybookCommands(program: Command): void {
 
 async function run(invocation: Invocation<RunOptions>, reference: string): Promise<void> {
   const { client, options, answer } = invocation;
-  const started = await client.playbooks.run(reference, {
+  if (options.test) warn(TEST_RUN_WARNING);
+  const launch = {
     params: { ...options.params, ...options.param },
     subjectId: options.subject,
     selectedIds: options.selected,
     force: options.force,
-  });
+  };
+  const started = await (options.test
+    ? client.trials.testPlaybook(reference, launch)
+    : client.playbooks.run(reference, launch));
   if (started.status !== 'running') {
     // A draft is on its way, but what is blocked or skipped has not happened and will not.
     if (!started.proposalId) process.exitCode = 1;

@@ -4,15 +4,20 @@ import type { SourceFile } from '@playbus/contracts';
 
 const DEFINITION_FILE = /\.(ya?ml|json)$/i;
 const PROJECT_FILE = /^(node_modules|package(-lock)?\.json|tsconfig(\..+)?\.json)$/;
+const SCENARIO_FILE = /\.test\.(ya?ml|json)$/i;
 const STANDARD_INPUT = 0;
 
+export function isScenarioFile(path: string): boolean {
+  return SCENARIO_FILE.test(path);
+}
+
 /** Reads each file once. A folder stands for the definition files in it, and `-` for standard input. */
-export function readSourceFiles(paths: string[]): SourceFile[] {
+export function readSourceFiles(paths: string[], { scenarios = false } = {}): SourceFile[] {
   const found = paths.flatMap((path) => {
     if (path === '-') return [path];
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) throw new Error(`There is no file or folder "${path}".`);
-    const files = stats.isDirectory() ? definitionFilesIn(path) : [path];
+    const files = stats.isDirectory() ? definitionFilesIn(path, scenarios) : [path];
     if (files.length === 0) throw new Error(`"${path}" holds no .yaml, .yml or .json file.`);
     return files;
   });
@@ -23,14 +28,14 @@ export function readSourceFiles(paths: string[]): SourceFile[] {
   );
 }
 
-/** At any depth, but not what is hidden, a Node project's own files, or a linked folder. */
-export function definitionFilesIn(folder: string): string[] {
+/** At any depth, but not scenarios, what is hidden, a Node project's own files, or a linked folder. */
+export function definitionFilesIn(folder: string, scenarios = false): string[] {
   return readdirSync(folder, { withFileTypes: true })
     .filter(({ name }) => !name.startsWith('.') && !PROJECT_FILE.test(name))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      if (entry.isDirectory()) return definitionFilesIn(path);
-      return DEFINITION_FILE.test(path) ? [path] : [];
+      if (entry.isDirectory()) return definitionFilesIn(path, scenarios);
+      return DEFINITION_FILE.test(path) && (scenarios || !isScenarioFile(path)) ? [path] : [];
     })
     .sort();
 }

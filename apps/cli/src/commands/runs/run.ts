@@ -14,7 +14,7 @@ import { time } from '../arguments';
 import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
 import { addQuestionCommands } from './questions';
-import { printRun, timeTaken } from './show-run';
+import { printRun, testLabel, timeTaken } from './show-run';
 import { watchRun } from './watch-run';
 
 interface FilterOptions {
@@ -39,7 +39,7 @@ export function addRunCommands(program: Command): void {
       },
       columns: {
         id: ({ id }) => id,
-        name: ({ name }) => clip(name, 40),
+        name: (run) => clip(run.name, 40) + testLabel(run),
         status: (run) => status(run.status),
         started: ({ startedAt }) => localTime(startedAt),
         took: timeTaken,

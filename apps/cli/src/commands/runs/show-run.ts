@@ -1,4 +1,4 @@
-import type { Run, RunStep, RunSummary } from '@playbus/contracts';
+import type { Run, RunStep, RunSummary, TestMark } from '@playbus/contracts';
 import { clip, duration, glimpse, localTime, status } from '../../output/format';
 import { print, printFields, printHeading, printRows } from '../../output/print';
 import { styled, type Text } from '../../output/text';
@@ -6,6 +6,10 @@ import { describeUsage, printTranscript } from '../agents/show-transcript';
 
 export function timeTaken({ startedAt, completedAt }: RunSummary): string {
   return completedAt ? duration(Date.parse(completedAt) - Date.parse(startedAt)) : '';
+}
+
+export function testLabel({ test }: RunSummary & TestMark): string {
+  return test ? ' (test)' : '';
 }
 
 export function stepName({ nodeId, iteration = [] }: RunStep): string {
@@ -29,7 +33,7 @@ export function printSteps(steps: RunStep[], leastWidths?: number[]): void {
 }
 
 export function printRun(run: Run): void {
-  print(styled('bold', run.name), styled('dim', ` version ${run.version}`));
+  print(styled('bold', run.name), styled('dim', ` version ${run.version}`), testLabel(run));
   printFields({
     Run: run.id,
     Status: status(run.status),

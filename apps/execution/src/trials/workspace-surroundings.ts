@@ -1,0 +1,56 @@
+import type { Bus } from '@playbus/bus';
+import {
+  type EntityQuery,
+  type Entity,
+  findEntity,
+  findExcluded,
+  findUser,
+  type Limits,
+  listPolicyRules,
+  type PolicyRule,
+  queryEntities,
+  readConstants,
+  readTemplates,
+  Refusal,
+  type Viewer,
+} from '@playbus/contracts';
+import { derivedId } from '@playbus/event-store';
+import type { Surroundings } from '@playbus/trials';
+
+/** All of it only reads. */
+export async function workspaceSurroundings(
+  bus: Bus,
+  { workspaceId, actor }: Viewer,
+  limits: Limits,
+): Promise<Surroundings> {
+  const key = derivedId('dry-run');
+  return {
+    limits,
+    now: Date.now(),
+    user: await bus.expect(findUser, { workspaceId, user: actor.userId ?? '' }),
+    agentId: actor.agentId,
+    rules: await rulesOf(bus, workspaceId),
+    constants: (names) => bus.expect(readConstants, { workspaceId, names }),
+    templates: (names) => bus.expect(readTemplates, { workspaceId, names }),
+    records: {
+      async find(id: string): Promise<Entity | undefined> {
+        const found = await bus.ask(findEntity, { workspaceId, id });
+        return found instanceof Refusal ? undefined : found;
+      },
+      async query(args: EntityQuery): Promise<Entity[] | Refusal> {
+        const found = await bus.ask(queryEntities, { workspaceId, actor, key, args });
+        return found instanceof Refusal ? found : found.entities;
+      },
+      excluded: (kinds, recipients) => bus.expect(findExcluded, { workspaceId, kinds, recipients }),
+    },
+  };
+}
+
+async function rulesOf(bus: Bus, workspaceId: string, cursor?: string): Promise<PolicyRule[]> {
+  const { items, nextCursor } = await bus.expect(listPolicyRules, {
+    workspaceId,
+    limit: 200,
+    cursor,
+  });
+  return nextCursor ? [...items, ...(await rulesOf(bus, workspaceId, nextCursor))] : items;
+}
