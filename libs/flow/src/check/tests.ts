@@ -30,7 +30,6 @@ function nodesOf(tree: Expression): Expression[] {
 }
 
 function around(value: Json): Json[] {
-  if (Array.isArray(value)) return value.flatMap(around);
   return typeof value === 'number' ? [value - 1e-6, value, value + 1e-6] : [value];
 }
 
@@ -55,9 +54,10 @@ export class Test {
     const numbered = rewritePaths(tree, ({ path }) => ['values', places.get(path) ?? -1]);
     const cases = kind.type === 'switch' ? ways.flatMap(({ handle }) => handle ?? []) : [];
     const nodes = nodesOf(numbered);
-    const literals = nodes.flatMap((node) => (node.kind === 'literal' ? around(node.value) : []));
+    const literals = nodes.flatMap((node) => (node.kind === 'literal' ? node.value : []));
+    const orders = nodes.some((node) => node.kind === 'compare' && /[<>]/.test(node.operator));
     const numeric = cases.map(Number).filter(Number.isFinite);
-    this.literals = [...literals, ...cases, ...numeric];
+    this.literals = [...(orders ? literals.flatMap(around) : literals), ...cases, ...numeric];
     this.question = [kind.type, written.step.source.expression, ...cases].map(String).join('\n');
     this.volatile =
       nodes.some((node) => node.kind === 'now' || node.kind === 'today') ||
