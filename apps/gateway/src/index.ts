@@ -22,6 +22,7 @@ import { Principals } from './edge/principals';
 import { Services } from './edge/services';
 import { EntitiesController } from './entities/entities.controller';
 import { FacetsController } from './entities/facets.controller';
+import { KindsController } from './entities/kinds.controller';
 import { RelationsController } from './entities/relations.controller';
 import { DeadLettersController } from './events/dead-letters.controller';
 import { EventStreams } from './events/event-streams';
@@ -110,6 +111,7 @@ export function start(
         SessionsController,
         PromotionController,
         EntitiesController,
+        KindsController,
         RelationsController,
         FacetsController,
         NotificationsController,

@@ -47,6 +47,9 @@ import type {
 import { followEvents, type Following } from './follow-events';
 import type { Paging } from './paging';
 import { CapabilitiesRoutes } from './routes/capabilities';
+import { type DocumentPlural, DocumentRoutes } from './routes/documents';
+import { EntitiesRoutes } from './routes/entities';
+import { WebhooksRoutes } from './routes/webhooks';
 import { WorkRoutes } from './routes/work';
 import { CopilotRoutes } from './routes/copilot';
 import { TrialsRoutes } from './routes/trials';
@@ -136,6 +139,7 @@ export class PlaybusClient extends Transport {
 
   readonly events = {
     list: this.lister<EventView, EventFilter>('events'),
+    get: (id: string): Promise<EventView> => this.request('GET', route`/events/${id}`),
     /** Each new event that matches, without a gap, also across lost connections. */
     stream: (query?: EventFilter & Following): AsyncGenerator<EventView> =>
       followEvents(this, query),
@@ -223,6 +227,8 @@ export class PlaybusClient extends Transport {
       scheme: WebhookScheme;
       secret?: string;
     }): Promise<WebhookSourceView & { secret: string }> => this.post('/webhook-sources', source),
+    get: (source: string): Promise<WebhookSourceView> =>
+      this.request('GET', route`/webhook-sources/${source}`),
     rotate: (
       source: string,
       rotation?: { secret?: string; overlapSeconds?: number },
@@ -238,6 +244,8 @@ export class PlaybusClient extends Transport {
   };
 
   readonly capabilities = new CapabilitiesRoutes(this);
+  readonly entities = new EntitiesRoutes(this);
+  readonly webhooks = new WebhooksRoutes(this);
   readonly work = new WorkRoutes(this);
   readonly copilot = new CopilotRoutes(this);
   readonly trials = new TrialsRoutes(this);
@@ -249,6 +257,10 @@ export class PlaybusClient extends Transport {
 
   me(): Promise<Me> {
     return this.request('GET', '/me');
+  }
+
+  documents(plural: DocumentPlural): DocumentRoutes {
+    return new DocumentRoutes(this, plural);
   }
 
   apply(files: SourceFile[], { dryRun }: { dryRun?: boolean } = {}): Promise<Applied> {

@@ -4,6 +4,7 @@ import {
   type Action,
   type AsOf,
   type ById,
+  countKinds,
   type Entity,
   type EntityFilter,
   type EntityQuery,
@@ -11,6 +12,7 @@ import {
   type Facet,
   findEntity,
   type InWorkspace,
+  type KindCount,
   listEntities,
   listEntityHistory,
   listKinds,
@@ -29,7 +31,7 @@ import { DataSource } from 'typeorm';
 import { selectFacets } from '../facets/facet.table';
 import { RecordReader } from '../records/record-reader';
 import { readHistory } from './history';
-import { readKinds } from './kinds';
+import { readKindCounts, readKinds } from './kinds';
 import { planSearch } from './plan-search';
 import { readFilter } from './read-filter';
 import { selectEntity } from './select-entities';
@@ -90,6 +92,11 @@ export class EntityReadsController {
   @Answers(listEntityHistory)
   history(request: PageRequest & ById): Promise<Page<EntityRevision> | Refusal> {
     return readHistory(this.log, request, this.settings.limits.outputBytes);
+  }
+
+  @Answers(countKinds)
+  kindCounts(request: PageRequest): Promise<Page<KindCount>> {
+    return readKindCounts(this.database, request);
   }
 
   @Answers(listKinds)

@@ -1,13 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { Controller, Param, Query, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiExtraModels, ApiProduces, getSchemaPath } from '@nestjs/swagger';
-import { type EventView, explainEvent, Refusal, type TriggerDecision } from '@playbus/contracts';
-import { derivedId, EventLog, listEvents } from '@playbus/event-store';
+import {
+  eventKeys,
+  type EventView,
+  explainEvent,
+  maySee,
+  notFound,
+  Refusal,
+  type TriggerDecision,
+} from '@playbus/contracts';
+import { derivedId, EventLog, listEvents, toEventView } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 import type { FastifyReply } from 'fastify';
 import { DataSource } from 'typeorm';
 import { type Listing, listing, pageOf } from '../edge/dto';
-import { unlessRefused } from '../edge/errors';
+import { Refused, unlessRefused } from '../edge/errors';
 import { bearerKey } from '../edge/key.guard';
 import { Principals } from '../edge/principals';
 import { type CalledRequest, type Caller, Route, Who } from '../edge/route';
@@ -84,6 +92,15 @@ export class EventsController {
       return !(reader instanceof Refusal) && seenBy(reader).visibleTo === filter.visibleTo;
     };
     await this.streams.serve({ response: reply.hijack().raw, filter, start, mayRead });
+  }
+
+  @Route('GET', ':id', 'Read an event')
+  async read(@Who() caller: Caller, @Param('id') id: string): Promise<EventView> {
+    const { workspaceId, visibleTo } = seenBy(caller);
+    const found = await Promise.all(eventKeys(id).map((key) => this.log.find(workspaceId, key)));
+    const event = found.find((candidate) => candidate?.data);
+    if (event && maySee(visibleTo, event.actor.privateTo)) return toEventView(event);
+    throw new Refused(notFound('event', id));
   }
 
   @Route('GET', ':id/decisions', 'Say why each trigger did or did not fire for an event')

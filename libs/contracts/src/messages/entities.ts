@@ -95,3 +95,14 @@ export const listEntityHistory = defineRequest<PageRequest & ById, Page<EntityRe
 
 /** A `profileSlug` for each kind that has entities in the workspace. */
 export const listKinds = defineRequest<InWorkspace, string[]>('entities', 'kind.list');
+
+export interface KindCount {
+  profileSlug: string;
+  /** Counting stops at 10,000, and then `hasMore` is true. */
+  count: number;
+  hasMore: boolean;
+  lastCreatedAt: string;
+}
+
+/** In the order of their names. */
+export const countKinds = defineRequest<PageRequest, Page<KindCount>>('entities', 'kind.count');
