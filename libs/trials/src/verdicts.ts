@@ -44,6 +44,7 @@ export class Verdicts {
     const actor = { kind: 'run' as const, userId: user.id, agentId };
     const intent = {
       verb,
+      owner: effect.verb.owner,
       risk,
       args,
       actor,

@@ -127,6 +127,13 @@ describe('raises no false alarm', () => {
       [{ if: flag(1), then: [{ say: 'Hi' }] }],
       { trigger: { type: 'event', event: 'a.b' } },
     ],
+    [
+      'a path that acts where another talks',
+      [
+        { if: flag(1), then: [told] },
+        { tool: 'create_task', title: 'Ring' },
+      ],
+    ],
     ['a playbook that only acts', [{ if: flag(1), then: [call] }]],
   ])('on %s', (_name, steps, more = {}) => expect(codes(steps, more)).toEqual([]));
 });

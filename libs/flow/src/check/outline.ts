@@ -5,7 +5,7 @@ import type { Block, Edge, FlowNode, Written } from '../model';
 import { type Read, readsOf } from './reads';
 
 /** The way on from a step that has simply worked. */
-export const DONE = 'done';
+const DONE = 'done';
 
 export interface Way {
   name: string;
@@ -51,6 +51,13 @@ export function outlinesOf(root: Block): Outline[] {
     outline.ways = waysOf(outline).map((way) => follow(outline, way, outlines));
   }
   return [...outlines.values()];
+}
+
+/** Whether it changes something. A `fetch` is taken for a read. */
+export function acts({ kind, source }: Outline): boolean {
+  const { performs } = kind.each ?? kind;
+  const verb = typeof performs === 'function' ? performs(source) : performs;
+  return verb !== undefined && verb.risk !== 'read' && !kind.steers && kind.type !== 'fetch';
 }
 
 function edgesOf({ outgoing, jumps }: FlowNode): Edge[] {

@@ -5,7 +5,7 @@ import { progress } from '../interpreter/progress';
 import type { Edge } from '../model';
 import { Rehearsal, rehearse } from '../rehearsal/rehearsal';
 import { Knowledge } from './knowledge';
-import type { Outline, Way } from './outline';
+import { acts, type Outline, type Way } from './outline';
 import type { Read } from './reads';
 import { show } from './speech';
 import type { Stage } from './stage';
@@ -33,6 +33,8 @@ export class Walk {
   private readonly jumps = new Map<Edge, number>();
   private open = 0;
   private hasSpoken = false;
+  private hasAsked = false;
+  private hasActed = false;
   private last?: Outline;
 
   constructor(
@@ -48,7 +50,9 @@ export class Walk {
     rehearse(run, () => undefined);
     const { status, message = null, error = null } = progress(run.state);
     this.ending = { status: this.repeats ? 'running' : status, message, error };
-    const isSilent = this.ending.status === 'completed' && !this.hasSpoken;
+    // A deed is answer enough, unless the person has been drawn into a conversation.
+    const isAnswered = this.hasSpoken || (this.hasActed && !this.hasAsked);
+    const isSilent = this.ending.status === 'completed' && !isAnswered;
     if (isSilent && this.stage.isHeard && this.last)
       this.find({ code: 'silent_end', outline: this.last });
     return this;
@@ -118,6 +122,8 @@ export class Walk {
     if (kind.type === 'ask' && !source.always && this.hasValue(fills[0] as string))
       return done(null);
     const message = this.speak(outline);
+    this.hasAsked ||= kind.type === 'ask';
+    this.hasActed ||= acts(outline);
     if (kind.type === 'guard') this.knowledge.vouchFor(outline.reads);
     this.fill(outline);
     if (kind.type !== 'end')
