@@ -32,8 +32,9 @@ import type { RecordVerbs } from '../records/record-verbs';
 import { type Act, noteCall } from '../report/act';
 import type { Tally } from '../report/tally';
 import type { EventWaits } from './event-waits';
-import type { Judgement, Judgements } from './judgements';
+import type { Judgements } from './judgements';
 import type { Launches } from './launches';
+import type { Stopped } from './rate-windows';
 import type { SimulatedRun } from './run';
 import type { Runs } from './runs';
 import type { Setting } from './setting';
@@ -70,7 +71,8 @@ export class Effects {
     const { effect } = cue;
     const intent = intentOf(run, effect);
     const judgement = await this.world.judgements.on(intent, this.usesGate(run, intent));
-    const act = { intent, judgement, mocked: run.mocked, ...noteCall(run, cue) };
+    const { call, earlier, reasoning } = noteCall(run, cue);
+    const act = { intent, judgement, mocked: run.mocked, call, earlier, reasoning };
     if (judgement.decision === 'deny') return this.deny(act, judgement);
     if (judgement.decision === 'hold') this.hold(run, cue, act, judgement.holdMs);
     if (judgement.decision === 'ask') this.world.tally.record(act);
@@ -79,8 +81,9 @@ export class Effects {
     return goesOn ? { status: 'proposed', proposalId: intent.key } : outcome;
   }
 
-  private deny(act: Act, denial: Extract<Judgement, { decision: 'deny' }>): Outcome {
-    this.world.tally.record({ ...act, judgement: { ...act.judgement, ...denial } });
+  private deny(act: Act, denial: Stopped): Outcome {
+    if (denial !== act.judgement) act.judgement = { ...act.judgement, ...denial };
+    this.world.tally.record(act);
     return { status: 'denied', error: { code: denial.code, message: denial.reason } };
   }
 

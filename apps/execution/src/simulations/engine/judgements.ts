@@ -1,13 +1,15 @@
 import { type Intent, type NewNotification, notifyUser, type User } from '@playbus/contracts';
-import { checkRecipients, countersOf, countsAs, type Denial, judge } from '@playbus/policy';
-import { recipientsOf } from '@playbus/policy';
+import { checkRecipients, countsAs, type Denial, judge } from '@playbus/policy';
 import type { EntitiesThen } from '../records/entities-then';
+import { Addressees } from './addressees';
 import { RateWindows, type Stopped } from './rate-windows';
 import type { Setting } from './setting';
 
-export interface Parties {
+interface Parties {
   owner?: User;
   notified?: User;
+  /** The outside parties that it reaches. */
+  recipients: string[];
 }
 
 /** `ask`: a person would have had to approve it. `hold`: it goes by itself after `holdMs`. */
@@ -25,6 +27,7 @@ function stopped(denial: Denial): Stopped {
 
 /** What governance would have answered. No draft stays pending, so none is a duplicate. */
 export class Judgements {
+  private readonly addressees = new Addressees();
   private readonly rates = new RateWindows();
 
   constructor(
@@ -40,19 +43,29 @@ export class Judgements {
     const rights = { user: findUser(userId)?.role, starter: findUser(startedBy)?.role };
     const ruling = judge(intent, rights, rules);
     const { owner, notified, unknown } = this.partiesOf(intent);
-    if (ruling.decision === 'deny') return { ...stopped(ruling), owner, notified };
+    const recipients = this.addressees.recipientsOf(intent);
+    const saying = (decision: 'allow' | 'ask'): Judgement => ({
+      decision,
+      owner,
+      notified,
+      recipients,
+    });
+    const denying = ({ decision, code, reason, guardrail }: Stopped): Judgement => {
+      return { decision, code, reason, guardrail, owner, notified, recipients };
+    };
+    if (ruling.decision === 'deny') return denying(stopped(ruling));
     const kind = countsAs(intent, ruling);
-    if (ruling.decision === 'allow' && !kind) return { decision: 'allow', owner, notified };
-    if (unknown) return { ...stopped(unknown), notified };
+    if (ruling.decision === 'allow' && !kind) return saying('allow');
+    if (unknown) return denying(stopped(unknown));
     const { verb, args, step, guardrails } = intent;
     const counted = kind && { verb, args, step, guardrails, kind, owner: owner as User, notified };
-    const limited = counted && this.rates.count(countersOf(counted), agenda.now);
-    if (limited) return { ...limited, owner, notified };
-    if (ruling.decision === 'allow' || granted) return { decision: 'allow', owner, notified };
+    const limited = counted && this.rates.count(this.addressees.countersOf(counted), agenda.now);
+    if (limited) return denying(limited);
+    if (ruling.decision === 'allow' || granted) return saying('allow');
     const { holdMs } = ruling;
     return holdMs === undefined
-      ? { decision: 'ask', owner, notified }
-      : { decision: 'hold', holdMs, owner, notified };
+      ? saying('ask')
+      : { decision: 'hold', holdMs, owner, notified, recipients };
   }
 
   /** A held send meets the lists again as it goes. */
@@ -62,12 +75,12 @@ export class Judgements {
   }
 
   private async excluded({ verb, args, guardrails }: Intent): Promise<Intent['excluded']> {
-    const recipients = recipientsOf(verb, args);
+    const recipients = this.addressees.recipientsOf({ verb, args });
     const kinds = guardrails?.excludeRecipientsIn ?? [];
     return recipients.length > 0 ? this.entities.excluded(kinds, recipients) : [];
   }
 
-  private partiesOf(intent: Intent): Parties & { unknown?: Denial } {
+  private partiesOf(intent: Intent): Omit<Parties, 'recipients'> & { unknown?: Denial } {
     const { findUser } = this.setting;
     const { verb, args, actor, guardrails, risk, proposal } = intent;
     const terms = guardrails?.scope === 'personal' && risk !== 'gate' ? undefined : proposal;

@@ -19,7 +19,7 @@ const LIKENESSES: ((action: SimulatedAction) => unknown[])[] = [
 ];
 
 /** Pairs what two versions did about one event or tick. Gives the pairs that differ, in time order. */
-export function differences(actions: Record<Side, SimulatedAction[]>): {
+function differences(actions: Record<Side, SimulatedAction[]>): {
   changes: SimulatedChange[];
   unchanged: number;
 } {

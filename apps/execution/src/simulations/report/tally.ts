@@ -9,7 +9,6 @@ import type {
   User,
   Workload,
 } from '@playbus/contracts';
-import { recipientsOf } from '@playbus/policy';
 import { DateTime } from 'luxon';
 import type { Plan } from '../plan';
 import type { Agenda } from '../time/agenda';
@@ -118,7 +117,7 @@ export class Tally {
       if (figure === 'actions') add(this.verbs, intent.verb);
     }
     const { notified } = judgement;
-    const recipients = notified ? [notified.handle] : recipientsOf(intent.verb, intent.args);
+    const recipients = notified ? [notified.handle] : judgement.recipients;
     for (const one of recipients)
       this.recipients.count(today.day, one, intent.verb, outcome === 'blocked');
     const describe = (): SimulatedAction => toSimulatedAction(act, this.agenda.time, recipients);

@@ -1,0 +1,19 @@
+// Loaded into a Playbus under test with --require. Its clock runs as usual, but ahead by the number
+// of milliseconds in the file TEST_CLOCK, which it reads on SIGUSR2 and then deletes.
+const { readFileSync, rmSync } = process.getBuiltinModule('node:fs');
+
+const RealDate = Date;
+let ahead = 0;
+const now = () => RealDate.now() + ahead;
+
+globalThis.Date = new Proxy(RealDate, {
+  construct: (target, given, subclass) =>
+    Reflect.construct(target, given.length > 0 ? given : [now()], subclass),
+  get: (target, name) => (name === 'now' ? now : Reflect.get(target, name)),
+});
+RealDate.prototype.constructor = Date;
+
+process.on('SIGUSR2', () => {
+  ahead = Number(readFileSync(process.env.TEST_CLOCK, 'utf8'));
+  rmSync(process.env.TEST_CLOCK);
+});
