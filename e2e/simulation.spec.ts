@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY_MS, HOUR_MS, stringifyJson } from '@playbus/contracts';
@@ -211,12 +212,31 @@ it('sorts as a live query does, and reads back the roles and relations that it w
   const playbookId = await applySteps(api, steps, { trigger: onEvent('order.placed') });
   const { id } = await simulate(api, { ...PERIOD, playbookId });
   const { actions } = await ok(api.get(`/simulations/${id}/actions`));
-  for (const _ of [1, 2]) await ended(api, await launch(api, playbookId));
+  for (let time = 0; time < 2; time++) await ended(api, await launch(api, playbookId));
   const { notifications } = await ok(api.get('/notifications'));
   expect(notifications).toHaveLength(2);
   expect(actions.flatMap(({ message }: any) => message ?? [])).toEqual(
     notifications.map(({ body }: any) => body).reverse(),
   );
+});
+
+it('fires on webhooks, and judges a verb that is called by its name', async () => {
+  const { url, secret } = await ok(api.post('/webhook-sources', { name: 'till', scheme: 'hmac' }));
+  const body = stringifyJson({ event: 'sale', buyer: 'pia@sail.example' });
+  const signature = createHmac('sha256', secret).update(body).digest('hex');
+  const path = new URL(url, playbus.url).pathname;
+  await ok(api.raw('POST', path, body, { 'x-synap-signature': signature }));
+  const input = { to: '{{ trigger.body.buyer }}', subject: 'Receipt', body: 'Paid' };
+  const simulation = await simulate(api, {
+    source: {
+      trigger: { type: 'webhook', source: 'till', event: 'sale' },
+      steps: [{ tool: 'capability', verbId: 'send_email', inputMapping: input }],
+    },
+  });
+  expect(simulation).toMatchObject({
+    runs: { completed: 1 },
+    drafts: [{ verb: 'email.send', recipient: 'pia@sail.example' }],
+  });
 });
 
 it('compares an edit with the saved version, also at the command line', async () => {

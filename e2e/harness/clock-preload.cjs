@@ -2,6 +2,7 @@
 // of milliseconds in the file TEST_CLOCK, which it reads on SIGUSR2 and then deletes.
 const { readFileSync, rmSync } = process.getBuiltinModule('node:fs');
 
+const file = String(process.env.TEST_CLOCK);
 const RealDate = Date;
 let ahead = 0;
 const now = () => RealDate.now() + ahead;
@@ -14,6 +15,6 @@ globalThis.Date = new Proxy(RealDate, {
 RealDate.prototype.constructor = Date;
 
 process.on('SIGUSR2', () => {
-  ahead = Number(readFileSync(process.env.TEST_CLOCK, 'utf8'));
-  rmSync(process.env.TEST_CLOCK);
+  ahead = Number(readFileSync(file, 'utf8'));
+  rmSync(file);
 });

@@ -1,13 +1,17 @@
 import {
   type JsonObject,
   type Launchable,
+  type LaunchStop,
   type MessageTemplate,
   readConstants,
   readTemplates,
+  readVerbs,
   readVersions,
   Refusal,
   resolveTarget,
   type RunnableKind,
+  type VerbCall,
+  type VerbSpec,
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import {
@@ -19,7 +23,9 @@ import {
   type Runnable,
   type RunStart,
 } from '@playbus/flow';
+import { isBuiltInVerb, resolveCall } from '@playbus/steps';
 import { LRUCache } from 'lru-cache';
+import { verbsAreMissing } from '../../launches/launch-rules';
 import type { Variant } from '../plan';
 import type { Setting } from './setting';
 
@@ -27,6 +33,8 @@ import type { Setting } from './setting';
 export interface Loaded extends Launchable, Pick<RunStart, 'templates' | 'constants'> {
   runnable: Runnable;
   needs?: Flow['needs'];
+  /** It names a verb that the workspace lacks, or has not enabled. */
+  stop?: LaunchStop;
 }
 
 function isCalled(document: JsonObject, reference: string): boolean {
@@ -36,6 +44,7 @@ function isCalled(document: JsonObject, reference: string): boolean {
 /** Finds definitions: the simulated one, then the rest of its file, then today's in the workspace. */
 export class Catalog {
   private readonly known = new LRUCache<string, Loaded | Refusal>({ max: 1000 });
+  private readonly specs = new Map<string, VerbSpec | undefined>();
 
   constructor(
     private readonly setting: Setting,
@@ -47,6 +56,19 @@ export class Catalog {
     const loaded = this.known.get(key) ?? (await this.resolve(kind, reference));
     this.known.set(key, loaded);
     return loaded;
+  }
+
+  /** The action that a verb's name comes to. */
+  async action(call: VerbCall): Promise<ReturnType<typeof resolveCall>> {
+    const spec = isBuiltInVerb(call.verb) ? undefined : await this.spec(call.verb);
+    return resolveCall(call, spec ? [spec] : [], this.setting.agenda.now);
+  }
+
+  private async spec(name: string): Promise<VerbSpec | undefined> {
+    const { bus, workspaceId } = this.setting;
+    if (!this.specs.has(name))
+      this.specs.set(name, (await bus.expect(readVerbs, { workspaceId, names: [name] }))[0]);
+    return this.specs.get(name);
   }
 
   private async resolve(kind: RunnableKind, reference: string): Promise<Loaded | Refusal> {
@@ -72,14 +94,16 @@ export class Catalog {
     const { bus, workspaceId, limits } = this.setting;
     const runnable = loadRunnable(launchable.target.kind, document, limits);
     if (runnable instanceof Refusal) return runnable;
-    if (!runnable.flow) return { ...launchable, runnable };
+    const { needsVerbs: names } = runnable;
+    const stop = verbsAreMissing(names, await Promise.all(names.map((name) => this.spec(name))));
+    if (!runnable.flow) return { ...launchable, runnable, stop };
     const templates = await this.templates(runnable.flow.needs.templates);
     const needs = needsWith(runnable.flow.needs, templates);
     const saved = await bus.expect(readConstants, { workspaceId, names: needs.constants });
     const constants = this.variant.siblings
       .filter(({ kind }) => kind === 'constants')
       .reduce((all, one) => ({ ...all, ...(one.document.values as JsonObject) }), saved);
-    return { ...launchable, runnable, needs, templates, constants };
+    return { ...launchable, runnable, stop, needs, templates, constants };
   }
 
   private async templates(names: string[]): Promise<Record<string, MessageTemplate>> {

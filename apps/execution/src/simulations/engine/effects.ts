@@ -1,6 +1,7 @@
 import {
   addressQuestion,
   awaitEvent,
+  callVerb,
   type Claim,
   claimKey,
   type EventWait,
@@ -24,6 +25,7 @@ import {
   sendSms,
   setState,
   triggerAutomation,
+  type VerbCall,
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import { type Cue, mockResult, type Outcome, type Reply } from '@playbus/flow';
@@ -31,6 +33,7 @@ import { intentOf } from '../../effects/intent';
 import type { RecordVerbs } from '../records/record-verbs';
 import { type Act, noteCall } from '../report/act';
 import type { Tally } from '../report/tally';
+import type { Catalog } from './catalog';
 import type { EventWaits } from './event-waits';
 import type { Judgements } from './judgements';
 import type { Launches } from './launches';
@@ -39,7 +42,8 @@ import type { SimulatedRun } from './run';
 import type { Runs } from './runs';
 import type { Setting } from './setting';
 
-type Asked = Extract<Cue, { type: 'effect' }>;
+/** `finish` makes the step's result of that of the action which a verb's name came to. */
+type Asked = Extract<Cue, { type: 'effect' }> & { finish?(result: Json): Json };
 
 /** These give only a receipt, on which no figure can rest. */
 const MESSAGES = new Set(
@@ -48,6 +52,7 @@ const MESSAGES = new Set(
 const RELEASING: (RunStatus | undefined)[] = ['failed', 'cancelled', 'blocked_by_policy'];
 
 interface World {
+  catalog: Catalog;
   judgements: Judgements;
   records: RecordVerbs;
   launches: Launches;
@@ -67,7 +72,24 @@ export class Effects {
     private readonly world: World,
   ) {}
 
-  async answer(run: SimulatedRun, cue: Asked): Promise<Reply> {
+  answer(run: SimulatedRun, cue: Asked): Promise<Reply> {
+    return cue.effect.verb.name === callVerb.name ? this.byName(run, cue) : this.act(run, cue);
+  }
+
+  private async byName(run: SimulatedRun, cue: Asked): Promise<Reply> {
+    const call = await this.world.catalog.action(cue.effect.args as unknown as VerbCall);
+    if (call instanceof Refusal)
+      return { status: 'failed', error: { code: call.code, message: call.message } };
+    if ('output' in call) return { status: 'done', result: call.output };
+    const { verb, args, finish } = call;
+    return this.act(run, {
+      ...cue,
+      effect: { ...cue.effect, verb, risk: verb.risk, args },
+      finish,
+    });
+  }
+
+  private async act(run: SimulatedRun, cue: Asked): Promise<Reply> {
     const { effect } = cue;
     const intent = intentOf(run, effect);
     const judgement = await this.world.judgements.on(intent, this.usesGate(run, intent));
@@ -113,7 +135,8 @@ export class Effects {
     if (!(result instanceof Refusal)) {
       if (act.judgement.decision !== 'ask' && act.intent.risk !== 'read')
         this.world.tally.record(act);
-      return { status: 'done', result: result as Json };
+      const finish = act.call.mocked ? undefined : cue.finish;
+      return { status: 'done', result: finish ? finish(result as Json) : (result as Json) };
     }
     const { kind, code, message } = result;
     if (kind === 'forbidden')

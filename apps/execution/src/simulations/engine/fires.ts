@@ -163,7 +163,7 @@ export class Fires {
       if (variables instanceof Refusal) return this.refuse(fire, 'failed', variables.message);
       start.variables = variables;
     }
-    const blocked = launches.blocked(start.header, runnable);
+    const blocked = launches.blocked(start.header, this.loaded);
     if (blocked) {
       tally.stopped('runs', 'verb_off', blocked.message);
       return this.refuse(fire, 'blocked_by_policy');

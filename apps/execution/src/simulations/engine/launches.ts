@@ -56,12 +56,12 @@ export class Launches {
     private readonly tally: Tally,
   ) {}
 
-  /** A playbook does not start if a rule has turned off a verb that it uses. */
-  blocked({ target, actor }: Start['header'], { verbs }: Runnable): LaunchStop | undefined {
+  /** Nothing starts without its verbs, nor a playbook if a rule has turned one of them off. */
+  blocked({ target, actor }: Start['header'], { runnable, stop }: Loaded): LaunchStop | undefined {
     const { rules } = this.setting;
-    if (target.kind !== 'playbook' || rules.length === 0) return undefined;
+    if (stop || target.kind !== 'playbook' || rules.length === 0) return stop;
     const step = { definitionId: target.id };
-    return verbsAreOff(verbs.filter((verb) => isOff({ verb, actor, step }, rules)));
+    return verbsAreOff(runnable.verbs.filter((verb) => isOff({ verb, actor, step }, rules)));
   }
 
   /** No secure value is ever read: each that is given stands as its mask. */
@@ -84,6 +84,7 @@ export class Launches {
     const prepared = await this.prepare(action, 'automation', automation);
     if (prepared instanceof Refusal) return prepared;
     const { start, loaded } = prepared;
+    if (loaded.stop) return new Refusal('conflict', 'verb_off', loaded.stop.message);
     const subject = payload.entityId ?? payload.subjectId;
     const record = typeof subject === 'string' ? await this.entities.find(subject) : undefined;
     const inputs = loaded.runnable.inputs.map((input) => ({ ...input, required: false }));
@@ -107,7 +108,7 @@ export class Launches {
     if (variables instanceof Refusal) return variables;
     const subject = await this.subjectOf(action, runnable);
     if (subject instanceof Refusal) return subject;
-    const blocked = this.blocked(start.header, runnable);
+    const blocked = this.blocked(start.header, loaded);
     if (blocked) return new Refusal('forbidden', 'verb_off', blocked.message);
     const pair = `${target.id} ${start.header.actor.privateTo} ${subjectId}`;
     const failure =

@@ -6,7 +6,7 @@ import {
   Refusal,
   type SimulationFigures,
 } from '@playbus/contracts';
-import { checkDefinition } from '@playbus/flow';
+import { checkDefinition, type Reply } from '@playbus/flow';
 import { runOrigin } from '../../runs/run-record';
 import type { Variant } from '../plan';
 import { EntitiesThen } from '../records/entities-then';
@@ -44,7 +44,7 @@ export class Simulator {
     this.links = new LinksThen(setting);
     this.waits = new EventWaits(setting);
     this.runs = new Runs(setting, chains, tally, {
-      answer: (run, cue) => this.effects.answer(run, cue),
+      answer: (run, cue): Promise<Reply> => this.effects.answer(run, cue),
       emit: this.emit,
     });
   }
@@ -59,7 +59,18 @@ export class Simulator {
     const judgements = new Judgements(setting, entities);
     const launches = new Launches(setting, catalog, entities, chains, runs, tally);
     const records = new RecordVerbs(setting, entities, links);
-    const world = { entities, judgements, launches, records, chains, runs, waits, tally, emit };
+    const world = {
+      catalog,
+      entities,
+      judgements,
+      launches,
+      records,
+      chains,
+      runs,
+      waits,
+      tally,
+      emit,
+    };
     const { maxRecursion, guardrails } = loaded.runnable;
     const users = guardrails?.scope === 'personal' ? userIds : [undefined];
     const triggers = checkDefinition(target.kind, document, setting.limits)
