@@ -36,6 +36,7 @@ import type {
   SessionFilter,
   SessionSummary,
   SourceFile,
+  TestMark,
   TriggerDecision,
   User,
   Worker,
@@ -50,6 +51,7 @@ import { CapabilitiesRoutes } from './routes/capabilities';
 import { type DocumentPlural, DocumentRoutes } from './routes/documents';
 import { EntitiesRoutes } from './routes/entities';
 import { WebhooksRoutes } from './routes/webhooks';
+import { NotificationsRoutes } from './routes/notifications';
 import { WorkRoutes } from './routes/work';
 import { CopilotRoutes } from './routes/copilot';
 import { TrialsRoutes } from './routes/trials';
@@ -100,8 +102,10 @@ export class PlaybusClient extends Transport {
   readonly buttons = { list: this.lister<Button, ButtonFilter>('buttons') };
 
   readonly runs = {
-    list: this.lister<RunSummary, Omit<RunFilter, 'statuses'> & { status?: RunStatus }>('runs'),
-    get: (id: string): Promise<Run> => this.request('GET', route`/runs/${id}`),
+    list: this.lister<RunSummary & TestMark, Omit<RunFilter, 'statuses'> & { status?: RunStatus }>(
+      'runs',
+    ),
+    get: (id: string): Promise<Run & TestMark> => this.request('GET', route`/runs/${id}`),
     answer: (id: string, text: string, questionId?: string): Promise<Run> =>
       this.post(route`/runs/${id}/answer`, { text, questionId }),
     /** Answers the question of a `document` variable. */
@@ -170,6 +174,7 @@ export class PlaybusClient extends Transport {
     list: this.lister<LoggedAction, Omit<ActionFilter, 'definitionId'> & { playbookId?: string }>(
       'actions',
     ),
+    get: (id: string): Promise<LoggedAction> => this.request('GET', route`/actions/${id}`),
     undo: (id: string): Promise<LoggedAction & { conflicts: string[] }> =>
       this.post(route`/actions/${id}/undo`),
   };
@@ -246,6 +251,7 @@ export class PlaybusClient extends Transport {
   readonly capabilities = new CapabilitiesRoutes(this);
   readonly entities = new EntitiesRoutes(this);
   readonly webhooks = new WebhooksRoutes(this);
+  readonly notifications = new NotificationsRoutes(this);
   readonly work = new WorkRoutes(this);
   readonly copilot = new CopilotRoutes(this);
   readonly trials = new TrialsRoutes(this);

@@ -89,7 +89,12 @@ export function Component(): ReactNode {
           alarm="var(--mantine-color-red-text)"
         />
         <Figure label="Approvals" value={waiting?.proposals} note="Waiting now" to="/inbox" />
-        <Figure label="Questions" value={waiting?.questions} note="Waiting for you" to="/inbox" />
+        <Figure
+          label="Questions"
+          value={waiting?.questions}
+          note="Waiting for you"
+          to="/inbox/questions"
+        />
       </SimpleGrid>
       {buckets ? (
         <Suspense fallback={placeholder}>

@@ -1,4 +1,5 @@
 import type { AsOf, EntityQuery, InWorkspace } from '@playbus/contracts';
+import { inAnyCase } from '@playbus/event-store';
 import {
   type ClosedFilter,
   filterSql,
@@ -35,18 +36,8 @@ export const COLUMNS: SqlTarget['columns'] = {
   },
 };
 
-/** Spells out each letter's cases, because under the C locale ILIKE knows only those of ASCII. */
 function containing(text: string, { bind }: Parameters): string {
-  const escaped = (letter: string): string =>
-    `\\U${letter.codePointAt(0)?.toString(16).padStart(8, '0')}`;
-  const letters = [...text].map((letter) => {
-    const cases = [letter, letter.toLowerCase(), letter.toUpperCase()];
-    return `[${cases
-      .filter((one) => [...one].length === 1)
-      .map(escaped)
-      .join('')}]`;
-  });
-  const pattern = bind(letters.join(''));
+  const pattern = bind(inAnyCase(text));
   return `record.title ~ ${pattern} OR record.description ~ ${pattern}`;
 }
 

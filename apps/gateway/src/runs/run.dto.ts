@@ -72,13 +72,24 @@ export class RunQuery extends PageQuery {
   @TimeField({ optional: true, description: 'Started at or after.' })
   since?: string;
 
+  @UuidField({ optional: true, description: 'Only the runs that this run has started.' })
+  parentRunId?: string;
+
+  @TextField({
+    optional: true,
+    description: "Text in its name, message or error, or its own, its event's or its subject's id.",
+  })
+  q?: string;
+
   get filter(): RunFilter {
-    const { automationId, playbookId, status, subjectId, since } = this;
+    const { automationId, playbookId, status, subjectId, parentRunId, q, since } = this;
     return {
       automationId,
       playbookId,
       statuses: status && [status],
       subjectId,
+      parentRunId,
+      q,
       since: toInstant(since),
     };
   }

@@ -96,6 +96,9 @@ export interface RunFilter extends Visibility {
   playbookId?: string;
   statuses?: RunStatus[];
   subjectId?: string;
+  parentRunId?: string;
+  /** Text in its name, message or error, in any letter case, or its own, its event's or its subject's id. */
+  q?: string;
   /** Started at or after. */
   since?: string;
 }
