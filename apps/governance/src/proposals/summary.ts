@@ -23,6 +23,8 @@ export function targetOf(
 ): Pick<Proposal, 'targetType' | 'targetId' | 'changeType'> {
   const { id, facetId, reference } = textsOf(args);
   const dot = verb.lastIndexOf('.');
+  // Only a capability's verb has no dot.
+  if (dot < 0) return { targetType: 'verb', targetId: verb, changeType: 'call' };
   return {
     targetType: verb.slice(0, dot),
     targetId: (id ?? facetId ?? reference)?.slice(0, 200) ?? null,
