@@ -1,4 +1,7 @@
 import type { RouteObject } from 'react-router';
-import { Page } from '../ui/page';
+import { RunsPage } from './runs-page';
 
-export const routes: RouteObject[] = [{ path: '/runs/*', element: <Page title="Control Room" /> }];
+export const routes: RouteObject[] = [
+  { path: '/runs', element: <RunsPage /> },
+  { path: '/runs/:id', lazy: (): Promise<Pick<RouteObject, 'Component'>> => import('./run-page') },
+];
