@@ -6,7 +6,7 @@ import {
   publisherAccount,
   type PublisherLogin,
 } from '@playbus/contracts';
-import { findOrObtain } from './binaries/find';
+import { type Binary, findOrObtain } from './binaries/find';
 import { keptSecret, writePrivateFile } from './data-folder';
 import { answersCross, probeAccount } from './nats-probe';
 import type { Command } from './processes/launch';
@@ -75,9 +75,8 @@ export function admitPublishers(
   };
 }
 
-/** nats-server with JetStream. Its `nats` folder can be deleted whenever it is stopped. */
-export async function planNats(dataFolder: string, notify: Notify): Promise<ServerPlan> {
-  const { program, environment } = await findOrObtain(
+export function findNats(notify: Notify): Promise<Binary> {
+  return findOrObtain(
     {
       title: 'nats-server 2.9 or newer',
       program: 'nats-server',
@@ -88,6 +87,11 @@ export async function planNats(dataFolder: string, notify: Notify): Promise<Serv
     },
     notify,
   );
+}
+
+/** nats-server with JetStream. Its `nats` folder can be deleted whenever it is stopped. */
+export async function planNats(dataFolder: string, notify: Notify): Promise<ServerPlan> {
+  const { program, environment } = await findNats(notify);
   const password = keptSecret(join(dataFolder, 'nats-password'));
   const folder = join(dataFolder, 'nats');
   const configFile = join(dataFolder, 'nats.conf');
