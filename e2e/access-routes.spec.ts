@@ -32,6 +32,10 @@ interface Rule {
   /** Makes what the path's ids name, in their order. */
   make?: () => Promise<string | string[]>;
   body?: object;
+  /** Its body is a file, which names no workspace. */
+  takesFile?: true;
+  /** What it does, once it is let in, needs these too. */
+  further?: readonly Scope[];
   /** For a route that would otherwise never end its answer. */
   query?: string;
 }
@@ -56,6 +60,19 @@ const DOCUMENTS = {
   playbooks: () => ({ goalTemplate: 'Count the stock' }),
   templates: () => ({ body: 'Hello' }),
   constants: () => ({ values: { [`c${randomUUID().slice(0, 8)}`]: 1 } }),
+  capabilities: () => ({
+    verbs: [
+      {
+        name: `v${randomUUID().slice(0, 8)}`,
+        description: 'Rings',
+        method: 'GET',
+        pathTemplate: '/ring',
+      },
+    ],
+    baseUrl: receiver.url,
+  }),
+  agents: () => ({ type: 'analyst' }),
+  guidelines: () => ({ text: 'Be brief.' }),
 };
 type Plural = keyof typeof DOCUMENTS;
 const createPath = (plural: Plural) =>
@@ -106,6 +123,19 @@ async function delivery(): Promise<string[]> {
   return [id, await eventually(async () => (await operator.get(deliveries)).body.deliveries[0].id)];
 }
 
+async function work(): Promise<string> {
+  const runId = await run();
+  const waiting = async () => (await operator.get('/agent-work?limit=500')).body.work;
+  return eventually(async () => (await waiting()).find((item) => item.runId === runId).id);
+}
+
+// A developer sees only the simulations that they made.
+const simulation = async () => {
+  const source = 'name: Ring\ntrigger: { type: event, event_name: bell.rang }\nsteps: [end: Rung]';
+  return (await created('/simulations', { source }, await caller('developer', WRITE))).id;
+};
+const replay = () => idOf('/replays', { since: '2020-01-01', until: '2020-01-02' });
+
 const reads = (make?: Rule['make']): Rule => ({ scopes: READ, role: 'member', make });
 const writes = (make?: Rule['make'], body?: object): Rule => ({
   scopes: WRITE,
@@ -114,6 +144,8 @@ const writes = (make?: Rule['make'], body?: object): Rule => ({
   body,
 });
 const saves = (make?: Rule['make']): Rule => ({ scopes: WRITE, role: 'developer', make });
+const studies = (make?: Rule['make']): Rule => ({ scopes: READ, role: 'developer', make });
+const audits = (make?: Rule['make']): Rule => ({ scopes: READ, role: 'admin', make });
 const manages = (make?: Rule['make'], body?: object): Rule => ({
   scopes: ADMIN,
   role: 'admin',
@@ -158,6 +190,18 @@ const switchesWorker: Rule = {
 };
 
 const OPEN = ['GET /healthz', 'GET /readyz'];
+/** They take no key, or only the console's cookie. sign-in.spec.ts has them. */
+const SIGN_IN = [
+  'GET /sign-in',
+  'DELETE /sign-in',
+  'POST /sign-in/link',
+  'POST /sign-in/password',
+  'GET /sign-in/oidc',
+  'GET /sign-in/oidc/callback',
+  'GET /me/password',
+  'PUT /me/password',
+  'GET /live',
+];
 
 const RULES: Record<string, Rule> = {
   'GET /me': { scopes: SCOPES, role: 'member' },
@@ -189,7 +233,7 @@ const RULES: Record<string, Rule> = {
   'GET /policy/rules': manages(),
   'POST /policy/rules': manages(),
   'DELETE /policy/rules/{id}': manages(rule),
-  'GET /policy/history': { scopes: READ, role: 'developer' },
+  'GET /policy/history': studies(),
 
   'POST /events': { scopes: ['events.publish', ...WRITE], role: 'member' },
   'GET /events': reads(),
@@ -199,7 +243,7 @@ const RULES: Record<string, Rule> = {
   'POST /publishers': manages(),
   'DELETE /publishers/{id}': manages(() => idOf('/publishers', {})),
   'DELETE /dead-letters/{id}': manages(deadLetter),
-  'GET /dead-letters': { scopes: READ, role: 'admin' },
+  'GET /dead-letters': audits(),
   'POST /dead-letters/{id}/retry': manages(deadLetter),
 
   ...definitionRoutes('automations'),
@@ -259,6 +303,50 @@ const RULES: Record<string, Rule> = {
   'GET /channels/{id}/messages': reads(),
   'POST /channels/{id}/messages': writes(),
 
+  ...definitionRoutes('capabilities'),
+  ...definitionRoutes('agents'),
+  ...definitionRoutes('guidelines'),
+  'POST /agents/{id}/activate': saves(definition('agents')),
+  'POST /agents/{id}/pause': saves(definition('agents')),
+  'GET /capabilities/catalogue': reads(),
+  'POST /capabilities/apply': saves(),
+  'GET /capabilities/{id}/verbs': reads(definition('capabilities')),
+  'POST /capabilities/{id}/import': saves(definition('capabilities')),
+  'POST /capabilities/{id}/enable': saves(definition('capabilities')),
+  'POST /capabilities/{id}/disable': saves(definition('capabilities')),
+  'POST /capabilities/execute': writes(),
+  'GET /verbs': reads(),
+  'GET /agent-work': reads(),
+  'GET /agent-work/{id}': reads(work),
+  'POST /agent-work/{id}/take': writes(work),
+  'POST /agent-work/{id}/report': writes(work, { progress: 'Begun' }),
+  'POST /copilot/draft': saves(),
+  'POST /copilot/save': saves(),
+  'POST /copilot/chat': { ...writes(), further: READ },
+
+  'POST /check': { scopes: [...READ, ...WRITE], role: 'member' },
+  'POST /dry-runs': { scopes: [...READ, ...WRITE], role: 'developer' },
+  'POST /simulations': saves(),
+  'GET /simulations': studies(),
+  'GET /simulations/{id}': studies(simulation),
+  'GET /simulations/{id}/drafts': studies(simulation),
+  'GET /simulations/{id}/actions': studies(simulation),
+  'GET /simulations/{id}/changes': studies(simulation),
+  'POST /simulations/{id}/cancel': saves(simulation),
+  'POST /import': { ...manages(), takesFile: true },
+  'GET /events/export': audits(),
+  'POST /replays': manages(),
+  'GET /replays': audits(),
+  'GET /replays/{id}': audits(replay),
+  'POST /replays/{id}/cancel': manages(replay),
+  'POST /rebuilds': { scopes: ADMIN, role: 'operator' },
+  'GET /rebuilds/{service}': { scopes: ADMIN, role: 'operator' },
+
+  'POST /users/{id}/sign-in-link': { ...manages(user), further: SCOPES },
+  'GET /stats': reads(),
+  'GET /kinds': reads(),
+  'GET /events/{id}': reads(event),
+
   'GET /secrets': manages(),
   'POST /secrets': manages(),
   'DELETE /secrets/{name}': manages(secret),
@@ -311,7 +399,7 @@ it('has a rule for every route that the API describes, and for no other', async 
   const described = Object.entries<object>(paths).flatMap(([path, methods]) =>
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path.replace('/api/hub', '')}`),
   );
-  expect(described.sort()).toEqual([...OPEN, ...Object.keys(RULES)].sort());
+  expect(described.sort()).toEqual([...OPEN, ...SIGN_IN, ...Object.keys(RULES)].sort());
 });
 
 it.each(OPEN)('%s needs no key', async (route) => {
@@ -320,7 +408,7 @@ it.each(OPEN)('%s needs no key', async (route) => {
 
 it.each(Object.entries(RULES))(
   '%s',
-  async (route, { scopes, role, make, body = {}, query: own }) => {
+  async (route, { scopes, role, make, body = {}, query: own, takesFile, further = [] }) => {
     const [method, template] = route.split(' ');
     const ids = [(await make?.()) ?? 'general'].flat();
     const path = template.replace('{version}', '1').replace(/\{\w+\}/g, () => String(ids.shift()));
@@ -338,7 +426,8 @@ it.each(Object.entries(RULES))(
       '403 wrong_workspace',
     );
     expect(await call(stranger, `?workspaceId=${workspaceId}`)).toBe('403 wrong_workspace');
-    if (sendsBody) expect(await call(stranger, '', { workspaceId })).toBe('403 wrong_workspace');
+    if (sendsBody && !takesFile)
+      expect(await call(stranger, '', { workspaceId })).toBe('403 wrong_workspace');
     if (make) expect(await call(stranger)).toMatch(/^404 (?!route)\w+_not_found$/);
 
     // Past the guard, a route may still refuse the body or the state of what it names.
@@ -353,6 +442,7 @@ it.each(Object.entries(RULES))(
     for (const lesser of ROLES.slice(ROLES.indexOf(role) + 1)) {
       expect(await call(await caller(lesser, SCOPES))).toBe('403 missing_role');
     }
-    for (const scope of scopes) expect(await call(await caller(role, [scope]))).toMatch(LET_IN);
+    for (const scope of scopes)
+      expect(await call(await caller(role, [...new Set([scope, ...further])]))).toMatch(LET_IN);
   },
 );
