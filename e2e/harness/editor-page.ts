@@ -52,6 +52,8 @@ export class EditorPage {
     const { x = 0, y = 0, width = 0, height = 0 } = (await to.boundingBox()) ?? {};
     await this.page.mouse.move(x + width / 2, y + height / 2, { steps: 6 });
     await this.page.mouse.up();
+    // dnd-kit swallows clicks until a timer of 50 ms, which fires before this one.
+    await this.page.evaluate('new Promise((resolve) => setTimeout(resolve, 60))');
   }
 
   /** Drags a kind of step from the palette. */

@@ -9,7 +9,7 @@ import {
   IconPlus,
 } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
-import { lazy, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode, Suspense, useDeferredValue } from 'react';
 import { useParams } from 'react-router';
 import { client } from '../session/client';
 import { Page } from '../ui/page';
@@ -36,6 +36,7 @@ import { SequenceView } from './views/sequence-view';
 const YamlView = lazy(() => import('./views/yaml-view'));
 
 const VIEWS = { sequence: 'Sequence', graph: 'Graph', yaml: 'YAML' };
+const DRAWINGS = { sequence: <SequenceView />, graph: <GraphView /> };
 
 function backTo(kind: RunnableKind): { to: string; label: string } {
   return { to: `/${kind}s`, label: inWords(`${kind}s`) };
@@ -136,7 +137,7 @@ function Actions({ save }: { save: Save }): ReactNode {
       <Lifecycle
         definition={definition}
         simulated={simulated}
-        prepare={isDirty ? () => save.mutateAsync() : undefined}
+        prepare={isDirty ? (): Promise<number> => save.mutateAsync() : undefined}
         prominent
       />
     </>
@@ -166,17 +167,17 @@ function Stage(): ReactNode {
             <Tool
               label="Undo"
               icon={IconArrowBackUp}
-              onClick={history.past.length > 0 ? () => change(undo) : undefined}
+              onClick={history.past.length > 0 ? (): void => change(undo) : undefined}
             />
             <Tool
               label="Redo"
               icon={IconArrowForwardUp}
-              onClick={history.future.length > 0 ? () => change(redo) : undefined}
+              onClick={history.future.length > 0 ? (): void => change(redo) : undefined}
             />
             <Tool
               label="Add a step"
               icon={IconPlus}
-              onClick={isReadable ? () => pick({}) : undefined}
+              onClick={isReadable ? (): void => pick({}) : undefined}
             />
           </>
         )}
@@ -189,7 +190,10 @@ function Stage(): ReactNode {
 }
 
 function CurrentView(): ReactNode {
-  const { view, isReadable, problems, goTo } = useEditor();
+  const editor = useEditor();
+  // A long flow is redrawn between keystrokes, and holds none of them up.
+  const drawn = useDeferredValue(editor);
+  const { view, isReadable, problems, goTo } = editor;
   const [problem] = problems;
   if (view === 'yaml') {
     return (
@@ -198,7 +202,7 @@ function CurrentView(): ReactNode {
       </Suspense>
     );
   }
-  if (isReadable || !problem) return view === 'graph' ? <GraphView /> : <SequenceView />;
+  if (isReadable || !problem) return <EditorContext value={drawn}>{DRAWINGS[view]}</EditorContext>;
   return (
     <Empty
       icon={IconCode}

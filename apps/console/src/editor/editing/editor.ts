@@ -48,6 +48,8 @@ export interface Editor extends Text {
   selected?: Step;
   select(stepId: string | undefined): void;
   add(kind: StepKind, slot?: Slot): void;
+  /** The step that has just been added, whose form takes the focus. */
+  added?: string;
   /** Set while the user chooses a kind of step to add. */
   picking?: { slot?: Slot };
   pick(picking: Editor['picking']): void;
@@ -78,13 +80,17 @@ export function useEditorState(definition: Runnable, latest: Base, isWide: boole
   const readOnly = !hasRole(useMe(), 'developer') || definition.status === 'archived';
   const analysis = useMemo(() => analyse(text, definition.kind), [text, definition.kind]);
   const outline = useMemo(() => analysis.outline ?? outlineOf({}), [analysis]);
-  const problems = useServerProblems(text, !readOnly && !!analysis.outline) ?? analysis.problems;
+  // With a new slug, the server would take the text for another definition of the same name.
+  const isSame = definition.slug === undefined || definition.slug === outline.document.slug;
+  const problems =
+    useServerProblems(text, !readOnly && !!analysis.outline && isSame) ?? analysis.problems;
   const problemsByStep = useMemo(
     () => Map.groupBy(problems, (problem) => stepOf(outline, problem) ?? ''),
     [problems, outline],
   );
   const [selectedId, setSelectedId] = useState<string>();
-  const [picking, pick] = useState<Editor['picking']>();
+  const [picking, setPicking] = useState<Editor['picking']>();
+  const [added, setAdded] = useState<string>();
   const [view, show] = useState<View>('sequence');
   const [reveal, setReveal] = useState<Editor['reveal']>();
   const [panel, open] = useState<PanelName | undefined>(isWide ? 'Step' : undefined);
@@ -98,6 +104,7 @@ export function useEditorState(definition: Runnable, latest: Base, isWide: boole
   };
   const select: Editor['select'] = (id) => {
     setSelectedId(id);
+    setAdded(undefined);
     if (id !== undefined) open('Step');
   };
   const edit: Editor['edit'] = (change, field) => {
@@ -125,11 +132,16 @@ export function useEditorState(definition: Runnable, latest: Base, isWide: boole
     add(kind, slot = defaultSlot(outline, selected)): void {
       const step = blankStep(outline, kind);
       edit((old) => addStep(old, outline, slot, step));
-      pick(undefined);
+      setPicking(undefined);
       select(step.id as string);
+      setAdded(step.id as string);
     },
+    added,
     picking,
-    pick,
+    pick(next): void {
+      setPicking(next);
+      setAdded(undefined);
+    },
     view,
     show(next): void {
       setReveal(undefined);

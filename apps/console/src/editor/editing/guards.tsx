@@ -13,10 +13,12 @@ export function LeavingGuard(): ReactNode {
     if (isDirty) event.preventDefault();
   });
   // A simulation is a part of editing: the edits are there again on the way back.
-  const blocker = useBlocker(
-    ({ currentLocation, nextLocation: { pathname } }) =>
-      isDirty && pathname !== currentLocation.pathname && !pathname.startsWith('/simulations/'),
-  );
+  const blocker = useBlocker(({ currentLocation, nextLocation }) => {
+    const paths = [currentLocation.pathname, nextLocation.pathname];
+    return (
+      isDirty && paths[0] !== paths[1] && !paths.some((path) => path.startsWith('/simulations/'))
+    );
+  });
   useEffect(() => {
     if (blocker.state !== 'blocked') return;
     const message = 'Your changes have not been saved.';

@@ -6,6 +6,7 @@ import {
   type DefinitionStatus,
   hasErrors,
   type JsonObject,
+  type Problem,
   type RunnableKind,
   type VersionContent,
 } from '@playbus/contracts';
@@ -49,27 +50,23 @@ export async function saveText(
   document: JsonObject,
   onRenamed: (version: number) => void,
 ): Promise<number> {
-  const apply = async (dryRun: boolean): Promise<ApplyResult> => {
-    const { results, problems } = await client.apply([{ source }], { dryRun });
-    if (results[0] && results[0].outcome !== 'refused') return results[0];
-    const first = problems.find(({ severity }) => severity === 'error')?.message;
-    throw new PlaybusError('invalid_definition', `Not saved. ${first}`, 400, problems);
-  };
-  const renames = (await apply(true)).id !== definition.id;
-  const names = {
-    name: document.name,
-    ...(document.slug !== definition.slug && { slug: document.slug ?? null }),
-  };
-  if (renames && isLive(definition.status)) await refuseErrors(source);
-  const body = { version, ...(renames && names) };
+  const preview = await client.apply([{ source }], { dryRun: true });
+  const renames = preview.results[0]?.id !== definition.id;
+  // Under a new name or slug the text passes for another definition, whose name may then seem taken.
+  const problems = preview.problems.filter(({ code }) => !renames || code !== 'name_taken');
+  if (isLive(definition.status) || preview.results[0]?.outcome === 'refused')
+    refuseErrors(problems);
+  const slug = document.slug === definition.slug ? undefined : (document.slug ?? null);
+  const body = { version, ...(renames && { name: document.name, slug }) };
   const current = await client.request<Definition>('PATCH', pathOf(definition), { body });
   if (current.version !== version) onRenamed(current.version);
-  return (await apply(false)).version as number;
+  const applied = await client.apply([{ source }]);
+  const [{ outcome, version: saved }] = applied.results as [ApplyResult];
+  if (outcome === 'refused') refuseErrors(applied.problems);
+  return saved as number;
 }
 
-/** Under a new name the text would pass as a draft, and then be refused with the name already changed. */
-async function refuseErrors(source: string): Promise<void> {
-  const { problems } = await client.apply([{ source }], { dryRun: true });
+function refuseErrors(problems: Problem[]): void {
   const first = problems.find(({ severity }) => severity === 'error');
   if (first)
     throw new PlaybusError('invalid_definition', `Not saved. ${first.message}`, 400, problems);

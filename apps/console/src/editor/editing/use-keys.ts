@@ -21,14 +21,14 @@ export function useKeys(editor: Editor, save: () => void): void {
     const modifiers = `${event.ctrlKey || event.metaKey ? 'mod+' : ''}${event.altKey ? 'alt+' : ''}${event.shiftKey ? 'shift+' : ''}`;
     const actions: Record<string, false | (() => void)> = {
       'mod+s': save,
-      'mod+z': !isElsewhere && (() => change(undo)),
-      'mod+shift+z': !isElsewhere && (() => change(redo)),
-      'mod+y': !isElsewhere && (() => change(redo)),
-      n: !isTyping && !isElsewhere && isReadable && (() => pick({})),
+      'mod+z': !isElsewhere && ((): void => change(undo)),
+      'mod+shift+z': !isElsewhere && ((): void => change(redo)),
+      'mod+y': !isElsewhere && ((): void => change(redo)),
+      n: !isTyping && !isElsewhere && isReadable && ((): void => pick({})),
       delete: isOnStep && remove,
       backspace: isOnStep && remove,
-      'alt+arrowup': isOnStep && (() => move(-1)),
-      'alt+arrowdown': isOnStep && (() => move(1)),
+      'alt+arrowup': isOnStep && ((): void => move(-1)),
+      'alt+arrowdown': isOnStep && ((): void => move(1)),
     };
     // Autofill sends a keydown without a key.
     const action = event.key && actions[modifiers + event.key.toLowerCase()];

@@ -1,5 +1,5 @@
 import { parseJson, stringifyJson } from '@playbus/contracts';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useState } from 'react';
 import { useMe } from '../../session/me';
 import { begin, type History } from './history';
 import { type Runnable, withStatus } from './stored';
@@ -26,17 +26,11 @@ export function useText(definition: Runnable, latest: Base): Text {
   const key = `playbus.unsaved.${useMe().user.id}.${definition.id}`;
   const [kept] = useState(() => parseJson(sessionStorage.getItem(key) ?? 'null') as Base | null);
   const [base, rebase] = useState({ ...latest, version: kept?.version ?? latest.version });
-  const [history, setHistory] = useState(() =>
+  const [history, change] = useState(() =>
     kept
       ? { ...begin(withStatus(kept.text, definition)), past: [latest.text] }
       : begin(latest.text),
   );
-  // Edits may follow each other faster than renders, and each must see the last.
-  const newest = useRef(history);
-  const change: Text['change'] = (step) => {
-    newest.current = step(newest.current);
-    setHistory(newest.current);
-  };
   const isDirty = history.text !== base.text;
   const discard = (): void => {
     sessionStorage.removeItem(key);

@@ -12,6 +12,8 @@ const PLACED = new Map<string, Group>([
   ['ask_human', 'Input'],
   ['say', 'Output'],
   ['call_external', 'Actions'],
+  ['capability', 'Actions'],
+  ['skill', 'Actions'],
 ]);
 
 const TITLES = new Map([
@@ -29,7 +31,7 @@ export function inWords(name: string): string {
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/[_-]/g, ' ')
     .toLowerCase()
-    .replace(/\b(url|sms|id|mcp|http|bcc)\b/g, (word) => word.toUpperCase())
+    .replace(/\b(url|sms|id|mcp|http)\b/g, (word) => word.toUpperCase())
     .replace(/^.|\bslack\b/g, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }
 

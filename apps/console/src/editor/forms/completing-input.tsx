@@ -94,7 +94,7 @@ export function CompletingInput(props: CompletingInputProps): ReactNode {
         />
       </Combobox.Target>
       <Combobox.Dropdown>
-        <Combobox.Options mah={260} style={{ overflowY: 'auto' }} aria-label="Values">
+        <Combobox.Options mah={260} style={{ overflowY: 'auto' }} aria-label="Values" tabIndex={0}>
           {offer?.options.map(({ name, detail }) => (
             <Combobox.Option key={name} value={name}>
               <Text size="xs" ff="monospace" fw={600}>

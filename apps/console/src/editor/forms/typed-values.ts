@@ -20,14 +20,14 @@ export interface Schema {
 }
 
 /** Its alternatives, without the one that only lets a placeholder stand in for the others. */
-export function branchesOf(schema: Schema): Schema[] {
+function branchesOf(schema: Schema): Schema[] {
   const inner = schema.anyOf ?? schema.oneOf;
   if (inner) return inner.flatMap(branchesOf);
   if (Array.isArray(schema.type)) return schema.type.map((type) => ({ ...schema, type }));
   return schema.pattern?.startsWith('\\{\\{') ? [] : [schema];
 }
 
-export function takes(schema: Schema, ...types: string[]): boolean {
+function takes(schema: Schema, ...types: string[]): boolean {
   return branchesOf(schema).some(
     ({ type }) => type === undefined || types.includes(type as string),
   );

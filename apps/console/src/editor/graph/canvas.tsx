@@ -21,12 +21,12 @@ const EDGE_TYPES = { arrow: ArrowShape };
 /** From here on there is a minimap, and only what is in view is rendered. */
 const MANY_BOXES = 30;
 const MARGIN = 28;
-const LEAST_LEGIBLE_ZOOM = 0.7;
+const LEAST_LEGIBLE_ZOOM = 0.55;
 
 export function Canvas(scene: Scene): ReactNode {
   const { outline, selected, onConnect } = scene;
   const drawing = useMemo(() => drawingOf(outline), [outline]);
-  const layout = useMemo(() => layOut(drawing), [signatureOf(drawing)]);
+  const layout = useMemo(() => layOut(drawing, outline.shape), [signatureOf(drawing)]);
   const { nodes, edges } = useMemo(() => elementsOf(drawing, layout), [drawing, layout]);
   const isLarge = nodes.length > MANY_BOXES;
   // An arrow may be let go anywhere on a step, not only on its handle.
@@ -68,7 +68,7 @@ export function Canvas(scene: Scene): ReactNode {
         >
           <Background gap={20} />
           <Controls showInteractive={false} fitViewOptions={{ maxZoom: 1 }} />
-          {isLarge && <MiniMap pannable zoomable style={{ width: 110, height: 150 }} />}
+          {isLarge && <MiniMap pannable zoomable style={{ width: 72, height: 150 }} />}
           <Camera layout={layout} selected={selected} />
         </ReactFlow>
       </div>
@@ -130,7 +130,8 @@ function Camera({ layout, selected }: { layout: Layout; selected?: string }): Re
     );
     let view = getViewport();
     if (framedFor.current !== width || fits >= LEAST_LEGIBLE_ZOOM) {
-      const zoom = Math.max(fits, LEAST_LEGIBLE_ZOOM);
+      const across = Math.min(0.9, (width - 2 * MARGIN) / layout.width);
+      const zoom = fits >= LEAST_LEGIBLE_ZOOM ? fits : Math.max(across, LEAST_LEGIBLE_ZOOM);
       const [first] = layout.boxes.values();
       const isTooWide = layout.width * zoom > width && first;
       const centre = isTooWide ? first.x + first.width / 2 : layout.width / 2;

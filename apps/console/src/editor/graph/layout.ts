@@ -1,6 +1,7 @@
 // Places the boxes from top to bottom, and routes the arrows between them.
 import { Graph, layout as arrange, type Point } from '@dagrejs/dagre';
 import type { Arrow, Box, Drawing } from '../flow/drawing';
+import type { Shape } from '../flow/outline';
 
 const SIZES: Record<Box['role'], Size> = {
   step: { width: 248, height: 60 },
@@ -38,21 +39,30 @@ function labelWidth({ exit }: Arrow): number {
   return exit?.label === undefined ? 28 : exit.label.length > 10 ? 190 : 110;
 }
 
-export function layOut({ boxes, arrows }: Drawing): Layout {
+function endsOf({ from, to, repeats }: Arrow): [string, string] {
+  return repeats ? [to, from] : [from, to];
+}
+
+export function layOut({ boxes, arrows }: Drawing, shape: Shape): Layout {
   const graph = new Graph();
   graph.setGraph({ nodesep: 28, edgesep: 28, ranksep: 32 });
   for (const { id, role } of boxes) graph.setNode(id, { ...SIZES[role] });
   // Arrows between the same two boxes are one edge to dagre, whose label has room for them all.
-  const bundles = [...Map.groupBy(arrows, ({ from, to }) => `${from} ${to}`).values()];
+  // The way back to a loop is laid out forwards and first, which keeps it left of the body.
+  const ordered = arrows.toSorted((a, b) => Number(b.repeats ?? 0) - Number(a.repeats ?? 0));
+  const bundles = [...Map.groupBy(ordered, (arrow) => endsOf(arrow).join()).values()];
   const edges = bundles.map((bundle) => {
-    const [{ from, to }] = bundle as [Arrow];
+    const [from, to] = endsOf(bundle[0] as Arrow);
     const width = bundle.reduce((total, arrow) => total + labelWidth(arrow), 0);
     const height = bundle.some(({ exit }) => exit?.label) ? 56 : 24;
-    const edge = { width, height, labelpos: 'c', points: [] as Point[], x: 0, y: 0 };
+    // The weight keeps the first step of a short branch next to where it branches off.
+    const weight = height > 24 ? 2 : 1;
+    const edge = { width, height, weight, labelpos: 'c', points: [] as Point[], x: 0, y: 0 };
     graph.setEdge(from, to, edge);
     return edge;
   });
-  arrange(graph);
+  // Nested branches do not cross, so they can stay in the order in which they are written.
+  arrange(graph, { disableOptimalOrderHeuristic: shape === 'sequence' });
   const placed: Layout['boxes'] = new Map(
     boxes.map(({ id, role }) => {
       const { x, y } = graph.node(id) as Point;
@@ -67,7 +77,10 @@ export function layOut({ boxes, arrows }: Drawing): Layout {
       const shift = left + labelWidth(arrow) / 2;
       left += labelWidth(arrow);
       const inner = points.slice(1, -1).map((point) => ({ x: point.x + shift, y: point.y }));
-      ways.set(arrow, { inner, middle: { x: x + shift, y } });
+      ways.set(arrow, {
+        inner: arrow.repeats ? inner.toReversed() : inner,
+        middle: { x: x + shift, y },
+      });
     }
   }
   const { width = 0, height = 0 } = graph.graph() as Partial<Size>;

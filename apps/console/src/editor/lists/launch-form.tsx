@@ -1,6 +1,6 @@
 import { Button, Stack, TextInput } from '@mantine/core';
 import { Proposed } from '@playbus/client';
-import type { Json, JsonObject } from '@playbus/contracts';
+import type { Json, JsonObject, LaunchAnswer } from '@playbus/contracts';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { client } from '../../session/client';
 import { Failure } from '../../ui/states';
@@ -34,17 +34,14 @@ export function LaunchForm({
   const subject = valueAt(document, ['subjectProfile', 'profileSlug']);
   const launch = useAction(
     async () => {
-      const [verb, body] =
-        definition.kind === 'playbook'
-          ? ['run', { params, subjectId: subjectId.trim() || undefined }]
-          : ['trigger', { payload }];
-      const path = `${pathOf(definition)}/${verb}`;
-      const { runId, message } = await client.post<{ runId?: string; message?: string }>(path, {
-        ...body,
-        test: isTest,
-      });
-      if (!runId) throw new Error(message);
-      return runId;
+      const path = pathOf(definition);
+      if (definition.kind === 'automation')
+        return (await client.post<{ runId: string }>(`${path}/trigger`, { payload, test: isTest }))
+          .runId;
+      const body = { params, subjectId: subjectId.trim() || undefined, test: isTest };
+      const { status, message, run } = await client.post<LaunchAnswer>(`${path}/run`, body);
+      if (status === 'blocked' || status === 'skipped') throw new Error(message);
+      return run.id;
     },
     { quiet: true, refresh: ['runs'], onSuccess: onStarted },
   );

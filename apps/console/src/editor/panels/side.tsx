@@ -87,7 +87,6 @@ export function Side({ isWide }: { isWide: boolean }): ReactNode {
           position="bottom"
           size="80%"
           keepMounted
-          data-panel
         >
           {contents}
         </Drawer>

@@ -9,7 +9,7 @@ import {
   IconTrash,
   type TablerIcon,
 } from '@tabler/icons-react';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { z } from 'zod';
 import { Empty } from '../../ui/states';
 import { isAbout } from '../editing/analysis';
@@ -68,8 +68,12 @@ function isOfField(problem: Problem, outline: Outline, step: Step, name: string)
 }
 
 function StepForm({ step }: { step: Step }): ReactNode {
-  const { outline, problemsByStep, edit, select } = useEditor();
+  const { outline, problemsByStep, edit, select, added } = useEditor();
   const { id, kind } = step;
+  const form = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (added === id) form.current?.querySelector<HTMLElement>('textarea, input')?.focus();
+  }, [added, id]);
   const completions = useMemo(() => completionsFor(outline, step), [outline, step]);
   const fields = Object.entries(kind ? writtenFields(kind) : {});
   const general = (problemsByStep.get(id) ?? []).filter(
@@ -85,7 +89,7 @@ function StepForm({ step }: { step: Step }): ReactNode {
   );
   return (
     <Completions value={completions}>
-      <Stack gap="md">
+      <Stack gap="md" ref={form}>
         <Heading step={step} />
         {fields.map(([name, field]) => (
           <StepField key={name} step={step} name={name} field={field} />

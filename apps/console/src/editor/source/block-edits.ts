@@ -25,7 +25,8 @@ export function replaceInBlock({ text }: Source, entry: Entry, value: Json): str
   const printed = printEntry(isItem ? 0 : 'k', value, node).slice(1);
   const [first = '', ...rest] = hanging(printed, columnOf(text, start)).split('\n');
   const anchor = node?.anchor && isScalar(node) ? ` &${node.anchor}` : '';
-  const opening = isItem ? `-${first}` : `:${anchor}${first.slice(1)}`;
+  const gap = /^ *: +(?=[^\s#&])/.exec(text.slice(head, end))?.[0] ?? `:${anchor} `;
+  const opening = isItem ? `-${first}` : gap + first.slice(2);
   const stop = lineEnd(text, end);
   const comment = text.slice(end, stop).trimEnd();
   return splice(text, head, stop, [opening.trimEnd() + comment, ...rest].join('\n'));

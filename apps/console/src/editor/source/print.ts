@@ -1,14 +1,21 @@
 import { type Json, stringifyJson } from '@playbus/contracts';
-import { Document, isScalar, type ParsedNode, Scalar, visit } from 'yaml';
+import { Document, isScalar, type ParsedNode, Scalar, stringify, visit } from 'yaml';
 
 const PRINTING = { lineWidth: 0, doubleQuotedMinMultiLineLength: Infinity };
 
 /** Text that a block scalar or a plain one could not hold whatever follows it. */
 const NEEDS_ESCAPES = /^\s.*\n|^\n|\n\s*\n$|\n[ \t]+$|\r/s;
 
+/** Double quotes that a text needed were no choice: it may only have been half typed. */
+function chosenQuotes(node?: ParsedNode | null): Scalar.Type | undefined {
+  if (!isScalar(node) || !node.type?.startsWith('QUOTE')) return undefined;
+  const wereNeeded = node.type === Scalar.QUOTE_DOUBLE && stringify(node.value).startsWith('"');
+  return wereNeeded ? undefined : node.type;
+}
+
 function documentOf(value: Json, quoted: RegExp, like?: ParsedNode | null): Document {
   const document = new Document(value, { aliasDuplicateObjects: false });
-  const quotes = isScalar(like) && like.type?.startsWith('QUOTE') && like.value ? like.type : null;
+  const quotes = chosenQuotes(like);
   visit(document, {
     Scalar(key, node) {
       if (typeof node.value !== 'string') return;

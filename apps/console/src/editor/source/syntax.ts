@@ -67,7 +67,7 @@ function valueOf(document: Document.Parsed): Json | undefined {
   }
 }
 
-export function entriesOf(text: string, collection: Collection): Entry[] {
+function entriesOf(text: string, collection: Collection): Entry[] {
   if (isMap(collection)) {
     return collection.items.map(({ key, value }) => ({
       start: key.range[0],

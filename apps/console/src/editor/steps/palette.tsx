@@ -113,12 +113,13 @@ function Kind(props: {
 }
 
 export function Picker(): ReactNode {
-  const { picking, pick } = useEditor();
+  const { picking, pick, added } = useEditor();
   return (
     <Modal
       opened={picking !== undefined}
       onClose={() => pick(undefined)}
       title="Add a step"
+      returnFocus={added === undefined}
       size={520}
       transitionProps={{ exitDuration: 0 }}
     >

@@ -60,8 +60,8 @@ export function Outcome({ run, actions = [], children }: OutcomeProps): ReactNod
         {steps.slice(0, MOST_STEPS).map((step, index) => (
           <Accordion.Item key={index} value={String(index)}>
             <Accordion.Control>
-              <Group component="span" justify="space-between" pr="xs" fz="xs" ff="monospace">
-                {step.nodeId}
+              <Group component="span" justify="space-between" pr="xs" fz="xs">
+                <code>{step.nodeId}</code>
                 <StatusBadge status={step.status} />
               </Group>
             </Accordion.Control>

@@ -1,16 +1,7 @@
-import {
-  Alert,
-  Anchor,
-  Button,
-  FileButton,
-  Group,
-  PasswordInput,
-  Stack,
-  TextInput,
-} from '@mantine/core';
-import type { Question } from '@playbus/contracts';
+import { Alert, Anchor, Group } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { AnswerForm } from '../../inbox/answer-form';
 import { client } from '../../session/client';
 import { confirm } from '../../ui/confirm';
 import { Loaded } from '../../ui/states';
@@ -56,25 +47,13 @@ function Following({ id }: { id: string }): ReactNode {
     refetchInterval: ({ state }) => (state.data?.completedAt ? false : FOLLOW_MS),
   });
   const question = query.data?.question;
-  const answer = useAction(
-    (given: string | File) =>
-      typeof given === 'string'
-        ? client.runs.answer(id, given, question?.id)
-        : client.runs.upload(id, given, question?.id),
-    { refresh: ['runs'] },
-  );
   const cancel = useAction(() => client.runs.cancel(id), { refresh: ['runs'] });
   return (
     <Loaded query={query}>
       {(run) => (
         <Outcome run={run}>
           {question && (
-            <QuestionForm
-              key={question.id}
-              question={question}
-              onAnswer={answer.mutate}
-              onFile={answer.mutate}
-            />
+            <AnswerForm key={question.id} runId={id} question={question} autoFocus hideProblem />
           )}
           <Group gap="md">
             {run.steps.map(
@@ -98,59 +77,5 @@ function Following({ id }: { id: string }): ReactNode {
         </Outcome>
       )}
     </Loaded>
-  );
-}
-
-interface QuestionFormProps {
-  question: Question;
-  onAnswer(text: string): void;
-  onFile?(file: File): void;
-}
-
-export function QuestionForm({ question, onAnswer, onFile }: QuestionFormProps): ReactNode {
-  const { type, options = type === 'boolean' ? ['Yes', 'No'] : [], secure } = question;
-  const [typed, setTyped] = useState('');
-  const Input = secure ? PasswordInput : TextInput;
-  return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (typed) onAnswer(typed);
-        setTyped('');
-      }}
-    >
-      <Stack gap={6}>
-        <Group gap={6} wrap="nowrap">
-          <Input
-            flex={1}
-            aria-label="Your answer"
-            placeholder="Your answer"
-            autoComplete="off"
-            autoFocus
-            value={typed}
-            onChange={(event) => setTyped(event.currentTarget.value)}
-          />
-          <Button type="submit" variant="default">
-            Answer
-          </Button>
-        </Group>
-        <Group gap={6}>
-          {options.map((option) => (
-            <Button key={option} size="xs" variant="light" onClick={() => onAnswer(String(option))}>
-              {option}
-            </Button>
-          ))}
-          {type === 'document' && onFile && (
-            <FileButton onChange={(file) => file && onFile(file)}>
-              {(props) => (
-                <Button size="xs" variant="light" {...props}>
-                  Upload a file
-                </Button>
-              )}
-            </FileButton>
-          )}
-        </Group>
-      </Stack>
-    </form>
   );
 }

@@ -10,7 +10,7 @@ interface StartingValuesProps {
   onChange(values: JsonObject): void;
 }
 
-export function inputsOf(document: JsonObject): [name: string, declared: JsonObject][] {
+function inputsOf(document: JsonObject): [name: string, declared: JsonObject][] {
   const params = listAt(document, ['params']).map((param) => [valueAt(param, ['name']), param]);
   const variables = Object.entries(isJsonObject(document.variables) ? document.variables : {});
   return [...params, ...variables].filter(

@@ -1,5 +1,13 @@
-import { Button, SegmentedControl, Stack, Text } from '@mantine/core';
-import type { DryRun, Json, JsonObject, TestData, Trigger } from '@playbus/contracts';
+import {
+  Button,
+  Group,
+  PasswordInput,
+  SegmentedControl,
+  Stack,
+  Text,
+  TextInput,
+} from '@mantine/core';
+import type { DryRun, Json, JsonObject, Question, TestData, Trigger } from '@playbus/contracts';
 import { type ReactNode, useState } from 'react';
 import { client } from '../../session/client';
 import { Failure } from '../../ui/states';
@@ -8,7 +16,7 @@ import { useEditor } from '../editing/editor';
 import { YamlControl } from '../forms/value-field';
 import { valueAt } from '../source/paths';
 import { Outcome } from './outcome';
-import { QuestionForm, RealTest } from './real-test';
+import { RealTest } from './real-test';
 import { StartingValues } from './starting-values';
 
 export function TestPanel(): ReactNode {
@@ -97,5 +105,32 @@ function DryTest(): ReactNode {
         </Outcome>
       )}
     </>
+  );
+}
+
+function QuestionForm(props: { question: Question; onAnswer(text: string): void }): ReactNode {
+  const { type, options, secure } = props.question;
+  const [typed, setTyped] = useState('');
+  const Input = secure ? PasswordInput : TextInput;
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (typed) props.onAnswer(typed);
+      }}
+    >
+      <Group gap="xs" wrap="nowrap">
+        <Input
+          flex={1}
+          aria-label="Your answer"
+          placeholder={options?.join(', ') ?? type}
+          autoComplete="off"
+          autoFocus
+          value={typed}
+          onChange={(event) => setTyped(event.currentTarget.value)}
+        />
+        <Button type="submit">Answer</Button>
+      </Group>
+    </form>
   );
 }

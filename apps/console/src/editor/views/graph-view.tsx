@@ -24,7 +24,7 @@ export function GraphView(): ReactNode {
       onSelect={select}
       problems={problemsByStep}
       start={{ label: startWords(triggers), onClick: () => open('Trigger') }}
-      toolsOf={readOnly ? undefined : (arrow) => <Tools arrow={arrow} />}
+      toolsOf={readOnly ? undefined : (arrow): ReactNode => <Tools arrow={arrow} />}
       onConnect={readOnly ? undefined : join}
     />
   );

@@ -38,6 +38,17 @@ const HIGHLIGHTS = HighlightStyle.define([
   { tag: [tags.labelName, tags.typeName], color: colour('grape-text') },
 ]);
 
+/** Left to replace coloured text itself, Chrome writes style attributes, which the page's policy refuses. */
+const REPLACING = EditorView.domEventHandlers({
+  beforeinput({ inputType, data, isComposing }, view) {
+    const { state } = view;
+    if (inputType !== 'insertText' || data === null || isComposing) return false;
+    if (state.selection.main.empty || state.readOnly) return false;
+    view.dispatch(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+    return true;
+  },
+});
+
 /** It has no history of its own: undo is the editor's, across all the views. */
 export function yamlSetup(): Extension {
   const nonce = document.querySelector<HTMLMetaElement>('meta[name="style-nonce"]')?.content;
@@ -46,6 +57,7 @@ export function yamlSetup(): Extension {
     EditorView.contentAttributes.of({ 'aria-label': 'YAML', tabindex: '0' }),
     EditorView.lineWrapping,
     THEME,
+    REPLACING,
     yaml(),
     syntaxHighlighting(HIGHLIGHTS),
     lintGutter(),

@@ -44,7 +44,10 @@ export default function YamlView(): ReactNode {
       const isOwn = transactions.some((one) => !one.annotation(Transaction.remote));
       if (docChanged && isOwn) typed(state.doc.toString());
     });
-    const completion = autocompletion({ override: [(context) => complete(context)], icons: false });
+    const completion = autocompletion({
+      override: [(context): CompletionResult | null => complete(context)],
+      icons: false,
+    });
     const extensions = [yamlSetup(), EditorState.readOnly.of(readOnly), completion, listener];
     const created = new EditorView({
       doc: text,
