@@ -20,7 +20,7 @@ interface PagedTableProps<Item> {
   /** What it lists, for a screen reader. */
   label: string;
   paged: Paged<Item>;
-  columns: Column<Item>[];
+  columns: NoInfer<Column<Item>>[];
   empty: ReactNode;
   /** Where a row leads. Its first cell becomes the link. */
   to?(item: Item): string;
