@@ -80,6 +80,11 @@ const playbus = {
       path: './mcp-server.js',
       external: true,
     }));
+    // And OpenTelemetry's SDK, unless tracing is on.
+    bundler.onResolve({ filter: /^\.\/otlp-tracer$/ }, () => ({
+      path: './tracing.js',
+      external: true,
+    }));
     // And the larger packages that read answers, which most definitions never need.
     bundler.onResolve({ filter: /^(re2js|chrono-node\/en)$/ }, ({ path, kind }) =>
       kind === 'require-call' ? { path: `./${path.split('/')[0]}.js`, external: true } : undefined,
@@ -149,6 +154,7 @@ const { outputFiles, metafile } = await build({
     re2js: 're2js',
     'chrono-node': 'chrono-node/en',
     'mcp-client': 'apps/execution/src/capabilities/mcp-sdk.ts',
+    tracing: 'libs/telemetry/src/otlp-tracer.ts',
     model: 'libs/model/src/model-providers.ts',
     'mcp-server': 'apps/gateway/src/mcp/mcp-protocol.ts',
   },

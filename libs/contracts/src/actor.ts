@@ -25,6 +25,8 @@ export interface Actor {
   privateTo?: string;
   /** Of past history that was imported. Its events go to no trigger, wait or webhook. */
   imported?: true;
+  /** While tracing is on: the W3C `traceparent` of the span in which it acted. */
+  trace?: string;
 }
 
 /** The run that did something, and its place in a chain of runs. */
@@ -35,6 +37,9 @@ export interface Cause {
   /** 1 for the first run of a chain. */
   depth: number;
 }
+
+/** The chain that a run is to join, and the `traceparent` of what started it. */
+export type Chain = Omit<Cause, 'runId'> & Pick<Actor, 'trace'>;
 
 /** In whose name, and in which workspace, a change is made. */
 export interface Origin {

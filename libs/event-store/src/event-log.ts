@@ -41,6 +41,8 @@ const PATIENCE_MS = 10_000;
 export class EventLog extends LogReader {
   /** Set only while someone watches, so that it costs nothing otherwise. */
   onCommitted?: (commit: Commit, changes: Change[]) => void;
+  /** Each hears of every `append` that is committed. They are on the hot path. */
+  readonly observers: ((commit: Commit) => void)[] = [];
   private readonly commits: GroupCommit;
   private readonly turns = new Turns();
 
@@ -58,7 +60,9 @@ export class EventLog extends LogReader {
   async append(commit: Commit): Promise<Appended> {
     const encoded = encodeCommit(commit, this.projections);
     const appended = await this.commits.add(encoded);
-    if (appended === 'committed') this.onCommitted?.(commit, encoded.changes);
+    if (appended !== 'committed') return appended;
+    this.onCommitted?.(commit, encoded.changes);
+    for (const observe of this.observers) observe(commit);
     return appended;
   }
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Logger } from '@nestjs/common';
 import { connectDatabase, migrate } from '@playbus/event-store';
-import type { EntityManager } from 'typeorm';
+import type { DataSource, EntityManager } from 'typeorm';
 import { decrypt, encrypt } from './cipher';
 import { CreateRunValues1798891000000 } from './create-run-values.migration';
 import { CreateVault1798880000000 } from './create-vault.migration';
@@ -12,6 +12,8 @@ interface VaultSettings {
   secretKey: Buffer;
   previousSecretKey?: Buffer;
 }
+
+type SecretKeys = Omit<VaultSettings, 'databaseUrl'>;
 
 interface KeyRow {
   id: number;
@@ -38,7 +40,7 @@ async function addKey(manager: EntityManager, secretKey: Buffer): Promise<DataKe
   return { id, key };
 }
 
-function wrongKey(rows: KeyRow[], { previousSecretKey }: VaultSettings): Error {
+function wrongKey(rows: KeyRow[], { previousSecretKey }: SecretKeys): Error {
   const since = rows.at(-1)?.created_at.toISOString();
   const subject = previousSecretKey
     ? 'Neither PLAYBUS_SECRET_KEY nor PLAYBUS_PREVIOUS_SECRET_KEY is'
@@ -67,6 +69,16 @@ async function loadKeys(manager: EntityManager, settings: VaultSettings): Promis
   new Logger('vault').log('Moving to the new PLAYBUS_SECRET_KEY');
   // The former key and an old backup reveal the earlier data keys, so those seal nothing more.
   return [...earlier, await addKey(manager, secretKey)];
+}
+
+/** Why `openVault` would refuse these keys, if it would. It rotates nothing. */
+export async function checkSecretKey(
+  database: DataSource,
+  keys: SecretKeys,
+): Promise<string | undefined> {
+  const rows = await database.query<KeyRow[]>('SELECT * FROM vault.keys ORDER BY id');
+  const fits = [keys.secretKey, keys.previousSecretKey].some((key) => key && unwrap(rows, key));
+  return fits ? undefined : wrongKey(rows, keys).message;
 }
 
 /**
