@@ -2,6 +2,7 @@ import { Model } from '@playbus/model';
 import { AddressPolicy, guardedAgent, HttpClient } from '@playbus/outbound';
 import {
   GovernanceClient,
+  overtaking,
   type RunningService,
   type Settings,
   type StartOptions,
@@ -54,6 +55,7 @@ import { agents } from './agents/agents.feature';
 import { trials } from './trials/trials.feature';
 import { replays } from './replays/replays.feature';
 import { simulations } from './simulations/simulations.feature';
+import { heldRuns } from './driver/held/held.feature';
 import { stats } from './stats/stats.feature';
 
 export async function start(settings: Settings, options: StartOptions): Promise<RunningService> {
@@ -65,7 +67,7 @@ export async function start(settings: Settings, options: StartOptions): Promise<
       tables: [QuestionRow, RunRow, SessionRow],
       migrations: [CreateRuns1798880000000, CreateQuestions1798891000000],
       projections: [projectRun, projectQuestions, projectSession],
-      features: [stats, capabilities, agents, trials, simulations, replays],
+      features: [heldRuns, stats, capabilities, agents, trials, simulations, replays],
       controllers: [
         DeliveriesController,
         LaunchesController,
@@ -76,6 +78,7 @@ export async function start(settings: Settings, options: StartOptions): Promise<
         WorkController,
       ],
       providers: [
+        overtaking('execution', DeliveriesController),
         { provide: HttpClient, useValue: new HttpClient(agent, settings.limits) },
         AnswerReader,
         AnswerTaker,

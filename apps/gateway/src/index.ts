@@ -15,6 +15,7 @@ import { ButtonsController } from './definitions/buttons.controller';
 import { DEFINITION_CONTROLLERS } from './definitions/definitions.controller';
 import { FilesController } from './definitions/files.controller';
 import { WorkersController } from './definitions/workers.controller';
+import { Backlog } from './edge/backlog';
 import { configureHttp, createHttpServer } from './edge/http-server';
 import { KeyGuard } from './edge/key.guard';
 import { serveOpenApi } from './edge/openapi';
@@ -35,6 +36,7 @@ import { DeliveryList } from './ingress/deliveries/delivery-list';
 import { serveInboundWebhooks } from './ingress/inbound-route';
 import { Ingress } from './ingress/ingress';
 import { KnownSources } from './ingress/known-sources';
+import { RefusalLimit } from './ingress/refusal-limit';
 import { SourcesController } from './ingress/sources.controller';
 import { CreatePublishers1798890000000 } from './inlet/create-publishers.migration';
 import { Inlets } from './inlet/inlets';
@@ -134,6 +136,7 @@ export function start(
       providers: [
         { provide: APP_GUARD, useClass: KeyGuard },
         { provide: START_OPTIONS, useValue: { admitPublishers } },
+        Backlog,
         EventStreams,
         Inlets,
         Intake,
@@ -148,9 +151,10 @@ export function start(
         DeliveryList,
         Ingress,
         KnownSources,
+        RefusalLimit,
       ],
       http: {
-        adapter: createHttpServer(settings.limits),
+        adapter: createHttpServer(settings),
         configure: (app) => {
           configureHttp(app, settings.limits);
           serveInboundWebhooks(app, settings.limits);

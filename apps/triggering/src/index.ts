@@ -1,4 +1,5 @@
 import {
+  overtaking,
   type RunningService,
   type Settings,
   type StartOptions,
@@ -39,6 +40,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
       features: [replays],
       controllers: [DecisionsController, EventsController, FiresController, WaitsController],
       providers: [
+        overtaking('triggering', EventsController),
         Chains,
         Counts,
         Clock,

@@ -48,4 +48,5 @@ export * from './messages/replays';
 export * from './messages/rebuild';
 export * from './messages/sign-in';
 export * from './messages/overview';
+export * from './messages/overload';
 export * from './messages/capabilities';

@@ -14,6 +14,12 @@ export const DEFAULT_LIMITS = {
   batchEvents: 1000,
   /** Messages that wait in one workspace's inlet on NATS. */
   inletMessages: 100_000,
+  /** What one workspace may have waiting in any one queue before the edge refuses it more. */
+  backlog: 250_000,
+  /** Calls that one process of execution has in flight. */
+  calls: 2048,
+  /** Webhooks a minute, from one address, that fail verification and are still told so. */
+  refusedWebhooks: 300,
   flowNodes: 1000,
   /** Levels of nesting in data and in expressions. */
   nesting: 64,

@@ -1,4 +1,5 @@
 export type { Appended, Commit } from './append/commit';
+export { OwedEvents } from './backlog/owed-events';
 export { Batcher, type Pending } from './batcher';
 export { connectDatabase, migrate, type Migration } from './database/connect';
 export { isOutage } from './database/errors';

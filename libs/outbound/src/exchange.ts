@@ -21,7 +21,7 @@ export function tooLarge(maxBytes: number): CallFailed {
   );
 }
 
-/** One request and its whole answer. The time spent waiting for a free connection does not count. */
+/** One request and its whole answer. The time spent connecting has a limit of its own. */
 export function exchange(
   agent: Dispatcher,
   url: URL,

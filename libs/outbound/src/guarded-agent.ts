@@ -5,8 +5,6 @@ import { type AddressPolicy, bareHost } from './address-policy';
 import { CallFailed } from './call-failed';
 import { portOf } from './host-list';
 
-const CONNECTIONS_PER_ORIGIN = 128;
-
 /**
  * An HTTP agent that checks the very address that it connects to, so that neither a redirect nor a
  * name that changes its answer gets past the policy.
@@ -15,7 +13,8 @@ export function guardedAgent(policy: AddressPolicy, resolve: LookupFunction = lo
   return new Agent({
     factory: (origin) =>
       new Pool(origin, {
-        connections: CONNECTIONS_PER_ORIGIN,
+        // No limit on connections: callers bound their calls, and a queue here would let one
+        // workspace's slow calls hold up another's to the same host.
         connect: guardedConnector(new URL(origin), policy, resolve),
         // One deadline covers the whole exchange.
         headersTimeout: 0,

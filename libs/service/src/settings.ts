@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { DEFAULT_LIMITS, type Limits } from '@playbus/contracts';
 import { type ModelSettings, readModelSettings } from '@playbus/model';
 import { type OidcSettings, readOidcSettings } from './oidc-settings';
@@ -19,6 +20,8 @@ export abstract class Settings {
   abstract readonly host: string;
   /** Private `host[:port]` or CIDR entries that steps may call. */
   abstract readonly allowHosts: string[];
+  /** Addresses or CIDR ranges whose `X-Forwarded-For` the gateway believes. */
+  abstract readonly trustedProxies: string[];
   abstract readonly logLevel: string;
   abstract readonly limits: Limits;
   /** Only notifications needs them. */
@@ -30,6 +33,16 @@ export abstract class Settings {
 }
 
 type Environment = Record<string, string | undefined>;
+
+function isRange(entry: string): boolean {
+  const [, address = '', bits = '1'] = /^([^/]+)(?:\/([1-9]\d*))?$/.exec(entry) ?? [];
+  const family = isIP(address);
+  return family > 0 && Number(bits) <= (family === 4 ? 32 : 128);
+}
+
+function entriesOf(list = ''): string[] {
+  return list.split(/[\s,]+/).filter(Boolean);
+}
 
 /** Throws an error that names the setting which is missing or malformed. */
 export function readSettings(environment: Environment): Settings {
@@ -73,7 +86,14 @@ export function readSettings(environment: Environment): Settings {
     secretKey: Buffer.from(required('PLAYBUS_SECRET_KEY', SECRET_KEY, '64 hex digits'), 'hex'),
     previousSecretKey: previousKey ? Buffer.from(previousKey, 'hex') : undefined,
     host: environment.PLAYBUS_HOST?.trim() || '127.0.0.1',
-    allowHosts: environment.PLAYBUS_ALLOW_HOSTS?.split(/[\s,]+/).filter(Boolean) ?? [],
+    allowHosts: entriesOf(environment.PLAYBUS_ALLOW_HOSTS),
+    trustedProxies: entriesOf(
+      optional(
+        'PLAYBUS_TRUSTED_PROXIES',
+        (list) => entriesOf(list).every(isRange),
+        'addresses or CIDR ranges, separated by commas',
+      ),
+    ),
     logLevel:
       optional('PLAYBUS_LOG_LEVEL', (level) => LOG_LEVELS.includes(level), levels) ?? 'info',
     limits: Object.fromEntries(Object.entries(DEFAULT_LIMITS).map(limit)) as Limits,

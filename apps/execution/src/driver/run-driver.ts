@@ -1,4 +1,3 @@
-import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
 import { askModel } from '@playbus/contracts';
@@ -10,14 +9,12 @@ import { ModelTurns } from '../agents/model-turns';
 import { EffectPerformer } from '../effects/effect-performer';
 import { Patience } from '../effects/patience';
 import { isFinished, type RunRef, withAgent } from '../runs/run-record';
+import { lineOf } from './line';
 import type { Advance } from './machine';
+import { Places } from './places';
 import { type LoadedRun, RunLoader } from './run-loader';
 import { Seat, type SeatContext } from './seat';
 
-/** With this many runs at work, the process starts no more. Waiting runs do not count. */
-const MAX_SEATS = 2000;
-/** Higher, so that a flood of new runs holds up no timer and no recovery. */
-const MAX_SEATS_WITH_RESUMED = 3 * MAX_SEATS;
 const SHUTDOWN_PATIENCE_MS = 3000;
 
 /** Keeps the runs that are at work in this process moving. */
@@ -27,7 +24,6 @@ export class RunDriver implements OnModuleDestroy {
   private readonly seats = new Map<string, Seat>();
   /** Long runs that wait, so that a loop with a wait in it is not rebuilt for every item. */
   private readonly resting = new LRUCache<string, LoadedRun>({ max: 100 });
-  private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly context: SeatContext;
 
   constructor(
@@ -37,10 +33,12 @@ export class RunDriver implements OnModuleDestroy {
     private readonly patience: Patience,
     private readonly turns: ModelTurns,
     private readonly goals: Goals,
+    private readonly places: Places,
   ) {
     this.context = {
       log,
       loader,
+      places,
       perform: (seat, run, effect): void => void this.perform(seat, run, effect),
     };
   }
@@ -75,14 +73,6 @@ export class RunDriver implements OnModuleDestroy {
       .map(({ ref }) => ref.id);
   }
 
-  get hasRoomToResume(): boolean {
-    return this.seats.size < MAX_SEATS_WITH_RESUMED;
-  }
-
-  async untilRoom(): Promise<void> {
-    while (this.seats.size >= MAX_SEATS) await once(this.changes, 'room');
-  }
-
   /** What is still at work after a short while is taken up elsewhere when its lease ends. */
   async onModuleDestroy(): Promise<void> {
     const deadline = Date.now() + SHUTDOWN_PATIENCE_MS;
@@ -111,7 +101,6 @@ export class RunDriver implements OnModuleDestroy {
     this.seats.delete(name);
     if (run && run.version > 10 && !isFinished(run.machine.progress().status))
       this.resting.set(name, run);
-    if (this.seats.size === MAX_SEATS - 1) this.changes.emit('room');
   }
 
   /** What an agent chose to do is that agent's action, unless the run is another's doing already. */
@@ -124,6 +113,7 @@ export class RunDriver implements OnModuleDestroy {
 
   private async perform(seat: Seat, run: LoadedRun, effect: Effect): Promise<void> {
     seat.performing++;
+    const leave = this.places.take(lineOf(run, effect));
     try {
       await this.using(run, async () => {
         const outcome = await this.outcomeOf(run, effect);
@@ -141,6 +131,7 @@ export class RunDriver implements OnModuleDestroy {
       if (!this.patience.ended) this.logger.error(error, `run ${run.id}, step ${effect.nodeId}`);
     } finally {
       seat.performing--;
+      leave();
     }
   }
 }

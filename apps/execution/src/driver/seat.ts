@@ -1,13 +1,16 @@
 import { type Appended, Batcher, type EventLog } from '@playbus/event-store';
-import type { Effect, RunInput } from '@playbus/flow';
+import type { Effect, RunEvent, RunInput } from '@playbus/flow';
 import { RUN_SWAYED, type RunRef, runOrigin, runStream, withAgent } from '../runs/run-record';
+import { lineOf } from './line';
 import type { Advance } from './machine';
+import type { Places } from './places';
 import { recordAdvance } from './record-advance';
 import type { LoadedRun, RunLoader } from './run-loader';
 
 export interface SeatContext {
   log: EventLog;
   loader: RunLoader;
+  places: Places;
   /** Called for each effect once its start is committed. */
   perform(seat: Seat, run: LoadedRun, effect: Effect): void;
 }
@@ -19,6 +22,12 @@ interface Sent {
   actionKey?: string;
 }
 
+interface Terms extends Omit<Sent, 'input'> {
+  opens: boolean;
+  /** Places have been set aside for it. */
+  released?: boolean;
+}
+
 /**
  * One run's place in this process. It applies inputs one batch at a time and commits each batch.
  * It owns nothing: any replica may advance any run, and the stream's version picks the winner.
@@ -28,6 +37,8 @@ export class Seat {
   users = 0;
   /** Effects being performed here. */
   performing = 0;
+  /** The lines that it has been let into, and with how many calls at once. */
+  private readonly admitted = new Map<string, number>();
   private readonly inputs = Batcher.mapping<Sent, boolean>((batch) => this.apply(batch), {
     capacity: 1000,
     // A commit carries at most one action key, so an action closes its batch.
@@ -73,7 +84,8 @@ export class Seat {
       }
       const actionKey = changed.at(-1) ? batch.at(-1)?.actionKey : undefined;
       const agentId = batch.find((sent, index) => sent.agentId && changed[index])?.agentId;
-      const terms = { opens: false, actionKey, agentId };
+      const released = inputs.some(({ type }, index) => type === 'release' && changed[index]);
+      const terms = { opens: false, actionKey, agentId, released };
       const appended = await this.commit(run, { events, effects }, terms);
       if (appended === 'committed') return changed;
     }
@@ -86,10 +98,30 @@ export class Seat {
     return inputs.every(({ type }) => type === 'outcome') ? this.run : loader.catchUp(this.run);
   }
 
-  private async commit(
+  /** A run that gets no place for its calls is committed as held, and leaves memory. */
+  private async commit(run: LoadedRun, advance: Advance, terms: Terms): Promise<Appended> {
+    const [first] = advance.effects;
+    const calls = advance.effects.length;
+    // With a call in flight, here or elsewhere, the run is in memory anyway.
+    if (!first || run.machine.progress().inFlight !== calls) return this.write(run, advance, terms);
+    const line = lineOf(run, first);
+    // A run that goes on in the same line keeps its place, or a loop would queue for every item.
+    if (terms.released) this.admitted.set(line, calls);
+    if (calls <= (this.admitted.get(line) ?? 0)) return this.write(run, advance, terms);
+    const leave = await this.context.places.ask(line, calls);
+    if (leave) {
+      this.admitted.set(line, calls);
+      return this.write(run, advance, terms).finally(leave);
+    }
+    const held: RunEvent = { type: 'held', at: Date.now(), line, calls };
+    run.machine.fold(held);
+    return this.write(run, { events: [...advance.events, held], effects: [] }, terms);
+  }
+
+  private async write(
     run: LoadedRun,
     { events, effects }: Advance,
-    { opens, actionKey, agentId }: { opens: boolean } & Omit<Sent, 'input'>,
+    { opens, actionKey, agentId }: Terms,
   ): Promise<Appended> {
     const recorded = recordAdvance(run, events, opens);
     if (agentId && !run.header.actor.agentId) {

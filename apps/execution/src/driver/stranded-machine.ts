@@ -28,14 +28,22 @@ export class StrandedMachine implements Machine {
       message: input.message,
       unanswered: opened.map(({ id }) => id).filter((id) => !settled.has(id)),
     };
+    const events: RunEvent[] = this.standing.held
+      ? [{ type: 'released', at: ended.at }, ended]
+      : [ended];
     this.fold(ended);
-    return { events: [ended], effects: [] };
+    return { events, effects: [] };
   }
 
   fold(event: unknown): void {
     const known = event as RunEvent;
     if (known.type !== 'ended') return;
-    this.standing = { ...this.standing, status: known.status, message: known.message };
+    this.standing = {
+      ...this.standing,
+      status: known.status,
+      message: known.message,
+      held: undefined,
+    };
   }
 
   progress(): RunProgress {

@@ -12,6 +12,7 @@ const CLAIM_SIZE = 500;
 @Injectable()
 export class WakeUps implements OnApplicationBootstrap, OnModuleDestroy {
   private loops: Loop[] = [];
+  private stopped = false;
 
   constructor(
     private readonly connection: KeyedConnection,
@@ -27,6 +28,7 @@ export class WakeUps implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   async onModuleDestroy(): Promise<void> {
+    this.stopped = true;
     await Promise.all(this.loops.map((loop) => loop.stop()));
   }
 
@@ -46,7 +48,7 @@ export class WakeUps implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** A claim only pushes the time back. The run's next commit sets it right; failing that, it falls due again. */
   private async wake(column: 'lease_until' | 'wake_at', input: RunInput): Promise<void> {
-    for (let more = true; more && this.driver.hasRoomToResume;) {
+    for (let more = true; more && !this.stopped;) {
       const now = Date.now();
       const due = await this.connection.query<RunRef>(
         `claim-${column}`,

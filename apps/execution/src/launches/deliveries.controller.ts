@@ -49,7 +49,6 @@ export class DeliveriesController {
 
   @ConsumesEvents()
   async consume(events: LoggedEvent[]): Promise<void> {
-    await this.driver.untilRoom();
     await Promise.all(
       events.map((event) =>
         event.type === RUN_REQUESTED

@@ -13,7 +13,7 @@ import { RunRow } from './run.table';
 
 export const LEASE_MS = 10_000;
 
-const RUN_EVENTS = new Set([RUN_STARTED, RUN_ADVANCED, RETRY_QUEUED, RUN_RETRIED, RUN_FINISHED]);
+export const RUN_EVENTS = new Set([RUN_STARTED, RUN_ADVANCED, RETRY_QUEUED, RUN_RETRIED, RUN_FINISHED]);
 
 export function projectRun(event: ProjectedEvent): Change[] {
   if (!RUN_EVENTS.has(event.type)) return [];

@@ -19,6 +19,8 @@ const STATUS: Record<RefusalKind, number> = {
   transient: 503,
 };
 
+const TOO_MANY = new Set(['too_many_attempts', 'backlog_full']);
+
 const HTTP_CODES: Record<number, string> = {
   404: 'route_not_found',
   415: 'unsupported_media_type',
@@ -78,7 +80,7 @@ export class ErrorAnswers implements ExceptionFilter {
   private describe(error: unknown): [number, ErrorBody] {
     if (error instanceof Refused) {
       const { kind, message, code, problems } = error.refusal;
-      const status = code === 'too_many_attempts' ? 429 : STATUS[kind];
+      const status = TOO_MANY.has(code) ? 429 : STATUS[kind];
       return [status, { error: message, code, problems }];
     }
     const { message, statusCode = 500 } = error as Error & { statusCode?: number };

@@ -11,9 +11,10 @@ import { RequestValidation } from './validation';
 
 export const API_PREFIX = 'api/hub';
 
-export function createHttpServer(limits: Limits): FastifyAdapter {
+export function createHttpServer({ limits, trustedProxies }: Settings): FastifyAdapter {
   return new FastifyAdapter({
     bodyLimit: limits.uploadBytes,
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
     skipMiddie: true,
     return503OnClosing: false,
     // An id of 200 characters, each percent-encoded.

@@ -2,21 +2,31 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
 import {
+  createEntity,
   type Intent,
   isJsonObject,
   Refusal,
   reportOutcome,
   type RequestType,
+  runPlaybook,
+  triggerAutomation,
+  updateEntity,
   type Verb,
   type Verdict,
 } from '@playbus/contracts';
 import { GovernanceClient } from '@playbus/service';
 import { Proposed } from '../proposals/proposed';
+import { Backlog } from './backlog';
 import { Refused, unlessRefused } from './errors';
 import type { Caller } from './route';
 
 /** What governance is told beside the arguments, and how long the verb's owner may take. */
 type Terms = Pick<Intent, 'step' | 'proposal' | 'reasoning'> & { timeoutMs?: number };
+
+/** Refused under a full backlog. What mends one, such as a pause or a cancel, never is. */
+const FEEDING = new Set(
+  [createEntity, updateEntity, runPlaybook, triggerAutomation].map(({ name }) => name),
+);
 
 /** How a route reaches the other services. A refusal ends the request. */
 @Injectable()
@@ -24,6 +34,7 @@ export class Services {
   constructor(
     private readonly bus: Bus,
     private readonly governance: GovernanceClient,
+    private readonly backlog: Backlog,
   ) {}
 
   async ask<Input, Output>(
@@ -49,6 +60,7 @@ export class Services {
     { timeoutMs, ...terms }: Terms = {},
   ): Promise<Result> {
     const { workspaceId, actor, requestKey: key = randomUUID() } = caller;
+    if (FEEDING.has(verb.name)) unlessRefused(this.backlog.check(workspaceId));
     if (precheck && actor.agentId) unlessRefused(await precheck());
     const why = isJsonObject(logged) ? logged.reasoning : undefined;
     const verdict = await this.authorize(caller, key, verb, { ...terms, args: logged }, why);

@@ -14,6 +14,7 @@ import { derivedId, EventLog, listEvents, toEventView } from '@playbus/event-sto
 import { Settings } from '@playbus/service';
 import type { FastifyReply } from 'fastify';
 import { DataSource } from 'typeorm';
+import { Backlog } from '../edge/backlog';
 import { type Listing, listing, pageOf } from '../edge/dto';
 import { Refused, unlessRefused } from '../edge/errors';
 import { bearerKey } from '../edge/key.guard';
@@ -39,6 +40,7 @@ export class EventsController {
     private readonly settings: Settings,
     private readonly streams: EventStreams,
     private readonly principals: Principals,
+    private readonly backlog: Backlog,
   ) {}
 
   @Route('POST', '', 'Publish one event or a batch, plain or as CloudEvents', {
@@ -48,6 +50,7 @@ export class EventsController {
   @ApiExtraModels(EventDto)
   @ApiBody({ schema: { oneOf: [ONE_EVENT, { type: 'array', items: ONE_EVENT }] } })
   async publish(@Req() { caller, body, headers }: CalledRequest): Promise<{ events: Receipt[] }> {
+    unlessRefused(this.backlog.check(caller.workspaceId));
     const { limits } = this.settings;
     const events = isCloudMessage(headers)
       ? readCloudMessage(headers, (body as Buffer | undefined) ?? Buffer.alloc(0), limits)

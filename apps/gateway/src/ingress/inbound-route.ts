@@ -16,7 +16,7 @@ export function serveInboundWebhooks(app: NestFastifyApplication, limits: Limits
   async function receive(request: InboundRequest, reply: FastifyReply): Promise<FastifyReply> {
     const { raw, params, body: bytes = Buffer.alloc(0) } = request;
     const header = (name: string): string | undefined => raw.headers[name]?.toString() || undefined;
-    const answer = unlessRefused(await ingress.receive(params.id, { header, bytes }));
+    const answer = unlessRefused(await ingress.receive(params.id, { header, bytes }, request.ip));
     return reply.send(answer ?? undefined);
   }
 
@@ -26,10 +26,12 @@ export function serveInboundWebhooks(app: NestFastifyApplication, limits: Limits
     reply: FastifyReply,
   ): Promise<void> {
     if (error.statusCode !== 413) return errors.send(error, reply);
-    const cause = await ingress.refuseOversized((request as InboundRequest).params.id).then(
-      (refusal) => new Refused(refusal),
-      (outage: unknown) => outage,
-    );
+    const cause = await ingress
+      .refuseOversized((request as InboundRequest).params.id, request.ip)
+      .then(
+        (refusal) => new Refused(refusal),
+        (outage: unknown) => outage,
+      );
     errors.send(cause, reply);
   }
 

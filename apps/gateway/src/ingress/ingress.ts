@@ -10,10 +10,12 @@ import {
 } from '@playbus/contracts';
 import { derivedId, EventLog } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
+import { Backlog } from '../edge/backlog';
 import { deliveryKey } from './deliveries/accepted.table';
 import { DeliveryList } from './deliveries/delivery-list';
 import { KnownSources, type OpenSource } from './known-sources';
 import { readPayload } from './read-payload';
+import { RefusalLimit } from './refusal-limit';
 import { SCHEMES } from './schemes';
 import { type Inbound, unverified, verify } from './verify';
 
@@ -36,17 +38,22 @@ export class Ingress {
     private readonly deliveries: DeliveryList,
     private readonly log: EventLog,
     private readonly settings: Settings,
+    private readonly backlog: Backlog,
+    private readonly limit: RefusalLimit,
   ) {}
 
-  async receive(sourceId: string, inbound: Inbound): Promise<Answer | Refusal> {
+  async receive(sourceId: string, inbound: Inbound, from: string): Promise<Answer | Refusal> {
     const source = await this.sources.find(sourceId);
-    if (!source) return UNVERIFIED;
-    const answer = await this.take(source, inbound);
-    return answer instanceof Refusal ? this.refuse(source, answer) : answer;
+    const answer = source ? await this.take(source, inbound) : UNVERIFIED;
+    if (!(answer instanceof Refusal)) return answer;
+    const limited = answer.kind === 'unauthenticated' ? await this.limit.count(from) : undefined;
+    return limited ?? (source ? this.refuse(source, answer) : answer);
   }
 
   /** For a body that was not read to its end. */
-  async refuseOversized(sourceId: string): Promise<Refusal> {
+  async refuseOversized(sourceId: string, from: string): Promise<Refusal> {
+    const limited = await this.limit.count(from);
+    if (limited) return limited;
     const message = `A webhook may hold ${this.settings.limits.eventBytes} bytes (PLAYBUS_MAX_EVENT_BYTES).`;
     const refusal = new Refusal('too_large', 'event_too_large', message);
     const source = await this.sources.find(sourceId);
@@ -73,6 +80,8 @@ export class Ingress {
       await this.deliveries.note(source.id, { outcome: 'ping', event, deliveryId });
       return answer === undefined ? { outcome: 'ping' } : answer;
     }
+    const behind = this.backlog.check(source.workspaceId);
+    if (behind) return behind;
     const receipt = await this.append(source, id, { event, deliveryId, payload });
     return answer === undefined ? receipt : answer;
   }

@@ -5,6 +5,7 @@ import { Turns, workspaceIds } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 import { type ConsumerMessages, ErrorCode, Events, type JsMsg, type NatsError } from 'nats';
 import { DataSource } from 'typeorm';
+import { Backlog } from '../edge/backlog';
 import { joinInlet } from './inlet-stream';
 import { Intake } from './intake';
 
@@ -13,6 +14,7 @@ const WORKSPACE_ADDED = 'workspace-added';
 const SWEEP_MS = 30_000;
 const JOINS_AT_ONCE = 16;
 const RELOAD_ATTEMPTS = 10;
+const BACKLOG_PAUSE_MS = 500;
 
 /** Keeps an inlet on NATS for every workspace, and drains them all. Replicas share the messages. */
 @Injectable()
@@ -30,6 +32,7 @@ export class Inlets implements OnModuleInit, OnModuleDestroy {
     private readonly database: DataSource,
     private readonly intake: Intake,
     private readonly settings: Settings,
+    private readonly backlog: Backlog,
   ) {}
 
   async onModuleInit(): Promise<void> {
@@ -103,8 +106,20 @@ export class Inlets implements OnModuleInit, OnModuleDestroy {
   }
 
   private receive(workspaceId: string, message: JsMsg): void {
-    const taken = this.intake.take(workspaceId, message).finally(() => this.taking.delete(taken));
+    const taken = this.take(workspaceId, message).finally(() => this.taking.delete(taken));
     this.taking.add(taken);
+  }
+
+  /** NATS sends no more while these are unacknowledged, so under a full backlog the rest wait there. */
+  private async take(workspaceId: string, message: JsMsg): Promise<void> {
+    const inlet = this.joined.get(workspaceId);
+    while (this.backlog.check(workspaceId)) {
+      // After a rejoin NATS delivers it again.
+      if (this.closed || this.joined.get(workspaceId) !== inlet) return;
+      message.working();
+      await sleep(BACKLOG_PAUSE_MS);
+    }
+    await this.intake.take(workspaceId, message);
   }
 
   private leaveAll(): void {

@@ -1,20 +1,35 @@
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '@playbus/contracts';
+import { Settings } from '@playbus/service';
 import { DataSource, type EntityManager } from 'typeorm';
 
-const LIMITS = {
-  email: { attempts: 10, seconds: 300 },
-  from: { attempts: 60, seconds: 60 },
-};
+const SIGNING_IN = 'attempts to sign in';
 
-/** Limits the guessing of passwords, across all replicas. */
+type Rule = { attempts: number; seconds: number; what: string };
+
+/** Limits the guessing of passwords and of webhooks' signatures, across all replicas. */
 @Injectable()
 export class Attempts {
-  constructor(private readonly database: DataSource) {}
+  private readonly rules: Record<'email' | 'from' | 'webhook', Rule>;
+
+  constructor(
+    private readonly database: DataSource,
+    { limits }: Settings,
+  ) {
+    this.rules = {
+      email: { attempts: 10, seconds: 300, what: SIGNING_IN },
+      from: { attempts: 60, seconds: 60, what: SIGNING_IN },
+      webhook: {
+        attempts: limits.refusedWebhooks,
+        seconds: 60,
+        what: 'webhooks from this address were refused (PLAYBUS_MAX_REFUSED_WEBHOOKS)',
+      },
+    };
+  }
 
   /** Counts before the password is checked, so that guesses sent all at once count too. */
-  async count(kind: keyof typeof LIMITS, name: string): Promise<Refusal | undefined> {
-    const { attempts, seconds } = LIMITS[kind];
+  async count(kind: keyof Attempts['rules'], name: string): Promise<Refusal | undefined> {
+    const { attempts, seconds, what } = this.rules[kind];
     const [{ count, wait }] = await this.database.query<[{ count: number; wait: number }]>(
       `INSERT INTO governance.sign_in_attempts AS kept (counter, count, expires_at)
        VALUES (lower($1), 1, now() + make_interval(secs => $2))
@@ -25,7 +40,7 @@ export class Attempts {
       [`${kind}:${name}`, seconds],
     );
     if (count <= attempts) return undefined;
-    const message = `Too many attempts to sign in. Try again in ${wait} seconds.`;
+    const message = `Too many ${what}. Try again in ${wait} seconds.`;
     return new Refusal('transient', 'too_many_attempts', message, undefined, wait * 1000);
   }
 

@@ -3,6 +3,7 @@ import { Answers } from '@playbus/bus';
 import {
   attemptPassword,
   type ById,
+  countRefusedWebhook,
   type PasswordStanding,
   readPasswordStanding,
   Refusal,
@@ -31,6 +32,11 @@ export class PasswordsController {
     private readonly attempts: Attempts,
     private readonly rights: CurrentRights,
   ) {}
+
+  @Answers(countRefusedWebhook)
+  async refusedWebhook({ from }: { from: string }): Promise<null | Refusal> {
+    return (await this.attempts.count('webhook', from)) ?? null;
+  }
 
   @Answers(attemptPassword)
   async attempt(request: {

@@ -45,7 +45,7 @@ function statement(writes: RowWrite[]): string {
       ) AS subscribed
       FROM unnest($3::uuid[]) AS workspace
     ), routes AS (
-      SELECT * FROM json_to_recordset($5) AS (consumer text, indexes integer[])
+      SELECT * FROM json_to_recordset($5) AS (consumer text, indexes integer[], workspaces jsonb)
     ), widened AS MATERIALIZED (
       SELECT ARRAY(
         SELECT ordinality::integer - 1
@@ -67,18 +67,27 @@ function statement(writes: RowWrite[]): string {
         "subjectId" text, "actionKey" uuid, actor json, cause json, data json, detail json
       )) WITH ORDINALITY
     ), owed AS (
-      INSERT INTO log.outbox (id, consumer, positions, due_at)
+      INSERT INTO log.outbox (id, consumer, positions, due_at, workspaces)
       SELECT $4, consumer, ARRAY(SELECT positions[index + 1] FROM unnest(indexes) AS index),
-        now() + ${OUTBOX_GRACE}
+        now() + ${OUTBOX_GRACE}, workspaces
       FROM placed, (
         SELECT * FROM routes WHERE consumer <> 'notifications' OR NOT EXISTS (SELECT FROM widened)
-        UNION ALL SELECT 'notifications', indexes FROM widened WHERE indexes <> '{}'
+        UNION ALL SELECT 'notifications', indexes, NULL FROM widened WHERE indexes <> '{}'
       ) AS route
     )${writes.map((write, index) => `, projected_${index} AS (${write.sql(`$${index + 6}`)})`).join('')}
     SELECT to_json(positions) AS positions,
       (SELECT json_object_agg(workspace, trigger_set) FROM stamps) AS "triggerSets",
       (SELECT indexes FROM widened) AS widened
     FROM placed`;
+}
+
+function countByWorkspace(events: EncodedEvent[], indexes: number[]): Record<string, number> {
+  const counts: Record<string, number> = {};
+  for (const index of indexes) {
+    const { workspaceId } = events[index] as EncodedEvent;
+    counts[workspaceId] = (counts[workspaceId] ?? 0) + 1;
+  }
+  return counts;
 }
 
 /** Events, projection rows and outbox entries in one statement: one round trip and one sync. */
@@ -94,7 +103,13 @@ export class AppendBatch {
       events.length,
       [...new Set(events.map(({ workspaceId }) => workspaceId))],
       id,
-      JSON.stringify([...routes].map(([consumer, indexes]) => ({ consumer, indexes }))),
+      JSON.stringify(
+        [...routes].map(([consumer, indexes]) => ({
+          consumer,
+          indexes,
+          workspaces: countByWorkspace(events, indexes),
+        })),
+      ),
       ...writes.map((write) => stringifyJson(write.rows)),
     ]);
     return placement as Placement;

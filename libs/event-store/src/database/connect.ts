@@ -2,6 +2,7 @@ import { parseJson } from '@playbus/contracts';
 import pg from 'pg';
 import { DataSource, DefaultNamingStrategy, type MigrationInterface } from 'typeorm';
 import type { Table } from '../projections/change';
+import { CountOwedEvents1799001000110 } from '../backlog/count-owed-events.migration';
 import { CreateLog1798880000000 } from './create-log.migration';
 import { KeepRebuilds1799000000900 } from './keep-rebuilds.migration';
 import { KeepRefusedMessages1798890000000 } from './keep-refused-messages.migration';
@@ -47,6 +48,7 @@ export async function migrate(url: string, schema: string, migrations: Migration
     CreateLog1798880000000,
     KeepRefusedMessages1798890000000,
     KeepRebuilds1799000000900,
+    CountOwedEvents1799001000110,
   ]);
   await migrateSchema(url, schema, migrations);
 }

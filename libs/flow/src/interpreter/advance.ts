@@ -2,7 +2,7 @@ import type { Json } from '@playbus/contracts';
 import { InputFault } from '@playbus/steps';
 import type { Flow } from '../model';
 import { takeDecision } from './approvals';
-import { recover, takeOutcome, takeSignal, takeTick } from './attempts';
+import { recover, release, takeOutcome, takeSignal, takeTick } from './attempts';
 import type { RunEvent } from './events';
 import type { Effect, RunInput } from './protocol';
 import { takeAnswer } from './questions';
@@ -43,6 +43,7 @@ function take(turn: Turn, input: RunInput): void {
   const { pending, startedAt } = turn.state;
   if (input.type === 'cancel') return end(turn, { status: 'cancelled', message: input.message });
   if (startedAt === undefined) return begin(turn);
+  if (input.type === 'release') return release(turn);
   if (input.type === 'tick' || input.type === 'recover') {
     const handle = input.type === 'tick' ? takeTick : recover;
     for (const execution of [...pending.values()]) handle(turn, execution);
@@ -110,5 +111,6 @@ function end(turn: Turn, ending: Ending): void {
     ? { status: 'failed', error: tolerated }
     : ending;
   const unanswered = questions?.size ? [...questions.keys()] : undefined;
+  if (turn.state.held) turn.record({ type: 'released', at: turn.now });
   turn.record({ type: 'ended', at: turn.now, status, message, error, unanswered });
 }

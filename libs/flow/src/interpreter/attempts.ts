@@ -2,7 +2,14 @@
 import { DAY_MS, HOUR_MS, type Json } from '@playbus/contracts';
 import { type Done, done, fail } from '@playbus/steps';
 import { takeDenial, takeProposal } from './approvals';
-import { attemptAgain, carryOut, recordFailure, situationOf, takeSetback } from './execute';
+import {
+  attemptAgain,
+  carryOut,
+  recordFailure,
+  situationOf,
+  takeSetback,
+  wantEffect,
+} from './execute';
 import type { Outcome } from './protocol';
 import { settleQuestion } from './questions';
 import { type Execution, triesOf } from './state';
@@ -54,8 +61,20 @@ export function takeTick(turn: Turn, execution: Execution): void {
   else carryOut(turn, step, decision);
 }
 
+export function release(turn: Turn): void {
+  if (!turn.state.held) return;
+  const attempts = [...turn.state.pending.values()].filter(({ phase }) => phase === 'attempt');
+  turn.record({ type: 'released', at: turn.now });
+  for (const execution of attempts) {
+    const step = situationOf(turn, execution);
+    const decision = step.node.behaviour.plan(execution.input, step);
+    if (decision.type === 'perform') wantEffect(turn, step, decision);
+    else carryOut(turn, step, decision);
+  }
+}
+
 export function recover(turn: Turn, execution: Execution): void {
-  if (execution.phase !== 'attempt') return;
+  if (execution.phase !== 'attempt' || turn.state.held) return;
   if (execution.recoveries < MAX_RECOVERIES) return attemptAgain(turn, execution, true);
   const message = `The worker stopped ${MAX_RECOVERIES + 1} times while it performed this step.`;
   recordFailure(turn, situationOf(turn, execution), fail('worker_lost', message));

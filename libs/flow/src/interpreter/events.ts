@@ -116,5 +116,11 @@ export type RunEvent =
   | Jumped
   /** The run gave way to others, with work left. */
   | { type: 'paused'; at: number }
+  /**
+   * The driver's own: it has no place for the attempts just recorded, and has made none of them.
+   * Until `released`, attempts are recorded and give no effects.
+   */
+  | { type: 'held'; at: number; line: string; calls: number }
+  | { type: 'released'; at: number }
   | Ended
   | { type: 'retried'; at: number };

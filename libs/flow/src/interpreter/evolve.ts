@@ -8,6 +8,10 @@ import { executionOf, type Frame, frameOf, type RunState } from './state';
 
 /** Folds one event into the state, in place. The state already holds the flow's blocks. */
 export function evolve(_flow: Flow, state: RunState, event: RunEvent): RunState {
+  if (event.type === 'held' || event.type === 'released') {
+    state.held = event.type === 'held' || undefined;
+    return state;
+  }
   state.pausedAt = undefined;
   switch (event.type) {
     case 'began':

@@ -103,7 +103,7 @@ export function carryOut(
       });
     }
     case 'perform': {
-      const { verb, args, proposal, reason, agent, uncounted } = decision;
+      const { uncounted } = decision;
       const isNew = input !== undefined || executionOf(frame, node.id).attempts === 0;
       const tooMany = isNew && !uncounted && actionExcess(flow, state);
       if (tooMany) return recordFailure(turn, step, tooMany, input);
@@ -116,23 +116,34 @@ export function carryOut(
         recovered,
         uncounted,
       });
-      const execution = executionOf(frame, node.id);
-      turn.effects.push({
-        step: execution.key,
-        nodeId: node.id,
-        attempt: execution.attempts,
-        verb,
-        risk: node.risk ?? decision.risk ?? verb.risk,
-        args,
-        timeoutMs: node.policy.timeoutMs,
-        last: triesOf(execution) >= node.policy.attempts,
-        proposal,
-        reasoning: () => reasoningOf({ state, frame, now: at }, node, reason),
-        gateId: gateAhead(frame, node),
-        agent,
-      });
+      if (!state.held) wantEffect(turn, step, decision);
     }
   }
+}
+
+/** For the step's latest attempt. */
+export function wantEffect(
+  turn: Turn,
+  { frame, node }: StepSituation,
+  decision: Extract<Decision, { type: 'perform' }>,
+): void {
+  const { state, now: at } = turn;
+  const { verb, args, proposal, reason, agent } = decision;
+  const execution = executionOf(frame, node.id);
+  turn.effects.push({
+    step: execution.key,
+    nodeId: node.id,
+    attempt: execution.attempts,
+    verb,
+    risk: node.risk ?? decision.risk ?? verb.risk,
+    args,
+    timeoutMs: node.policy.timeoutMs,
+    last: triesOf(execution) >= node.policy.attempts,
+    proposal,
+    reasoning: () => reasoningOf({ state, frame, now: at }, node, reason),
+    gateId: gateAhead(frame, node),
+    agent,
+  });
 }
 
 export function attemptAgain(turn: Turn, execution: Execution, recovered?: true): void {

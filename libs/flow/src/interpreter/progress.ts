@@ -3,8 +3,11 @@ import type { RunProgress } from './protocol';
 import type { RunState } from './state';
 import { describeWork } from './work';
 
+const HELD = 'It waits for its turn, since many calls are under way.';
+
 export function progress(state: RunState): RunProgress {
-  const { ended, inFlight, stepsCompleted, stepsFailed, pending, pausedAt, undecided } = state;
+  const { ended, held, stepsCompleted, stepsFailed, pending, pausedAt, undecided } = state;
+  const inFlight = held ? 0 : state.inFlight;
   const waiting = inFlight === 0 && pending.size > 0 && pausedAt === undefined;
   const unasked = undecided > 0 ? 'waiting_for_approval' : 'waiting';
   const waitingStatus = state.questions?.size ? 'waiting_for_input' : unasked;
@@ -14,9 +17,10 @@ export function progress(state: RunState): RunProgress {
     wakeAt: wakeAt(state),
     stepsCompleted,
     stepsFailed,
-    message: ended?.message ?? awaitedWork(state) ?? state.message,
+    message: ended?.message ?? awaitedWork(state) ?? (held ? HELD : state.message),
     error: ended?.error,
     leftUndecided: state.leftUndecided,
+    held,
   };
 }
 

@@ -78,6 +78,8 @@ export type RunInput =
   | { type: 'tick' }
   /** The attempts in flight died with their worker. Each is made again, until attempts run out. */
   | { type: 'recover' }
+  /** A held run has its place: its attempts go ahead, as the same attempts. */
+  | { type: 'release' }
   /**
    * What a step waits for has come: a child run's end, or an event. It may overtake the outcome of
    * the effect that asked for it. Ignored when the step has ended.
@@ -115,6 +117,8 @@ export interface RunProgress {
   stepsFailed: number;
   /** Set if it has ended while a step waited for its proposal. */
   leftUndecided?: true;
+  /** Set while it waits for a place to make its calls. */
+  held?: true;
   message?: string;
   error?: string;
 }

@@ -38,6 +38,8 @@ export interface RunState {
   /** The first failure that `continueOnError` let pass. */
   tolerated?: string;
   pausedAt?: number;
+  /** Its attempts wait for a place, and none has been made. */
+  held?: true;
   /** Nothing new starts, and the run ends like this once no attempt is in flight. */
   ending?: Ending;
   ended?: Ending;
