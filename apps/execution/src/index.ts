@@ -56,6 +56,7 @@ import { trials } from './trials/trials.feature';
 import { replays } from './replays/replays.feature';
 import { simulations } from './simulations/simulations.feature';
 import { heldRuns } from './driver/held/held.feature';
+import { monitoring } from './monitoring/monitoring.feature';
 import { stats } from './stats/stats.feature';
 
 export async function start(settings: Settings, options: StartOptions): Promise<RunningService> {
@@ -67,7 +68,7 @@ export async function start(settings: Settings, options: StartOptions): Promise<
       tables: [QuestionRow, RunRow, SessionRow],
       migrations: [CreateRuns1798880000000, CreateQuestions1798891000000],
       projections: [projectRun, projectQuestions, projectSession],
-      features: [heldRuns, stats, capabilities, agents, trials, simulations, replays],
+      features: [monitoring, heldRuns, stats, capabilities, agents, trials, simulations, replays],
       controllers: [
         DeliveriesController,
         LaunchesController,

@@ -70,6 +70,8 @@ import { imports } from './imports/imports.feature';
 import { replays } from './replays/replays.feature';
 import { rebuild } from './rebuild/rebuild.feature';
 import { signIn } from './sign-in/sign-in.feature';
+import { isOperator } from './monitoring/is-operator';
+import { monitoring } from './monitoring/monitoring.feature';
 import { webConsole } from './console/console.feature';
 
 const DEFAULT_PORT = 4780;
@@ -89,6 +91,7 @@ export function start(
       ],
       projections: [projectPublishers, projectDeliveries],
       features: [
+        monitoring,
         capabilities,
         agents,
         mcp,
@@ -155,6 +158,7 @@ export function start(
       ],
       http: {
         adapter: createHttpServer(settings),
+        isOperator,
         configure: (app) => {
           configureHttp(app, settings.limits);
           serveInboundWebhooks(app, settings.limits);

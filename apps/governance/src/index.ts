@@ -34,6 +34,7 @@ import { UsersController } from './users/users.controller';
 import { projectWorkspaces, WorkspaceRow } from './workspaces/workspace.table';
 import { Workspaces } from './workspaces/workspaces';
 import { WorkspacesController } from './workspaces/workspaces.controller';
+import { monitoring } from './monitoring/monitoring.feature';
 import { signIn } from './sign-in/sign-in.feature';
 import { stats } from './stats/stats.feature';
 
@@ -51,7 +52,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         projectUsers,
         projectKeys,
       ],
-      features: [stats, signIn],
+      features: [monitoring, stats, signIn],
       controllers: [
         ActionsController,
         AgentActionsController,

@@ -45,6 +45,7 @@ export * from './messages/trials';
 export * from './messages/simulations';
 export * from './messages/imports';
 export * from './messages/replays';
+export * from './messages/monitoring';
 export * from './messages/rebuild';
 export * from './messages/sign-in';
 export * from './messages/overview';

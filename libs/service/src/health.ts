@@ -17,6 +17,17 @@ function ping(service: ServiceName): RequestType<null, boolean> {
   return defineRequest(service, 'ping');
 }
 
+/** Those of which no replica both answers and reaches PostgreSQL. */
+export async function silentServices(
+  bus: Bus,
+  services: readonly ServiceName[],
+): Promise<ServiceName[]> {
+  const answers = await Promise.allSettled(
+    services.map((name) => bus.ask(ping(name), null, PING_TIMEOUT_MS)),
+  );
+  return services.filter((_, index) => answers[index]?.status === 'rejected');
+}
+
 interface Reply {
   status(code: number): unknown;
 }
@@ -50,10 +61,7 @@ export function healthController(service: ServiceName): Type {
       @Query('alone') alone?: string,
     ): Promise<Readiness> {
       const needed = service === 'gateway' && alone === undefined ? SERVICE_NAMES : [service];
-      const answers = await Promise.allSettled(
-        needed.map((name) => this.bus.ask(ping(name), null, PING_TIMEOUT_MS)),
-      );
-      const waitingFor = needed.filter((_, index) => answers[index]?.status === 'rejected');
+      const waitingFor = await silentServices(this.bus, needed);
       if (waitingFor.length === 0) return { status: 'ready' };
       reply.status(503);
       return { status: 'unavailable', waitingFor };

@@ -1,8 +1,11 @@
+export { examineFromOutside, judgeSettings } from './diagnosis/environment';
+export { examine } from './diagnosis/examine';
 export type { Feature } from './feature';
 export { GovernanceClient } from './governance-client';
-export { OPEN_ROUTE } from './health';
+export { OPEN_ROUTE, silentServices } from './health';
 export { LoadCache } from './load-cache';
 export { overtaking } from './overtaking';
+export { readBacklog } from './monitoring/backlog';
 export { readSettings, Settings } from './settings';
 export { type RunningService, type StartOptions, startService } from './start-service';
 export type { OidcSettings } from './oidc-settings';

@@ -13,9 +13,11 @@ import {
   type Projection,
   type Table,
 } from '@playbus/event-store';
+import { tracer } from '@playbus/telemetry';
 import { openVault, Vault } from '@playbus/vault';
 import { DataSource } from 'typeorm';
 import { ChangeNotices } from './change-notices';
+import { TracedLog } from './monitoring/traced-log';
 import { Settings } from './settings';
 
 /** What a service keeps, in the PostgreSQL schema of its name. */
@@ -57,7 +59,14 @@ export async function openInfrastructure(
   );
   const database = await connectDatabase(databaseUrl, name, tables);
   const keyed = new KeyedConnection(databaseUrl);
-  const log = new EventLog(keyed, database, projections, publisher(nats));
+  const parts: ConstructorParameters<typeof EventLog> = [
+    keyed,
+    database,
+    projections,
+    publisher(nats),
+  ];
+  const active = tracer();
+  const log = active ? new TracedLog(active, name, ...parts) : new EventLog(...parts);
   new ChangeNotices(nats, log, database);
   const wire = new Wire(nats, new Payloads(database));
   return {

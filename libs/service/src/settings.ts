@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { DEFAULT_LIMITS, type Limits } from '@playbus/contracts';
 import { type ModelSettings, readModelSettings } from '@playbus/model';
+import { type MonitoringSettings, readMonitoringSettings } from './monitoring/monitoring-settings';
 import { type OidcSettings, readOidcSettings } from './oidc-settings';
 import { readSendingSettings, type SendingSettings } from './sending-settings';
 
@@ -30,6 +31,7 @@ export abstract class Settings {
   abstract readonly model?: ModelSettings;
   /** Only the gateway needs it. */
   abstract readonly oidc?: OidcSettings;
+  abstract readonly monitoring: MonitoringSettings;
 }
 
 type Environment = Record<string, string | undefined>;
@@ -100,5 +102,6 @@ export function readSettings(environment: Environment): Settings {
     sending: readSendingSettings(optional),
     model: readModelSettings(optional),
     oidc: readOidcSettings(optional),
+    monitoring: readMonitoringSettings(optional),
   };
 }

@@ -3,10 +3,13 @@ import { Logger, Module, type Provider, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { PublisherLogin } from '@playbus/contracts';
+import { startTracing, tracer } from '@playbus/telemetry';
+import { vitalsController } from './diagnosis/vitals';
 import { type Feature, partsOf } from './feature';
 import { healthController } from './health';
 import { openInfrastructure, type Storage } from './infrastructure';
 import { JsonLogger } from './logging';
+import { serveMetrics } from './monitoring/serve-metrics';
 import { rebuildController } from './rebuild';
 import type { Settings } from './settings';
 
@@ -18,6 +21,8 @@ export interface ServiceDefinition extends Storage {
   http?: {
     adapter: FastifyAdapter;
     configure(app: NestFastifyApplication): void | Promise<void>;
+    /** Whether a key is the operator's, which then opens `/metrics` too. */
+    isOperator(app: NestFastifyApplication, key: string): Promise<boolean>;
   };
 }
 
@@ -47,13 +52,15 @@ export async function startService(
   const { controllers, providers, ...storage } = partsOf([definition, ...features]);
   const logger = new JsonLogger(settings.logLevel);
   Logger.overrideLogger(logger);
+  const { metricsToken, tracesUrl } = settings.monitoring;
+  if (tracesUrl) await startTracing(tracesUrl, (message) => logger.warn(message, 'tracing'));
   const infrastructure = await openInfrastructure({ ...definition, ...storage }, settings);
   const { requests, events } = infrastructure;
   let app: NestFastifyApplication | undefined;
   const stop = async (): Promise<void> => {
     await events?.close();
     await app?.close();
-    await infrastructure.close();
+    await Promise.all([infrastructure.close(), tracer()?.flush()]);
   };
   try {
     app = await NestFactory.create<NestFastifyApplication>(
@@ -61,6 +68,7 @@ export async function startService(
         module: ServiceModule,
         controllers: [
           healthController(name),
+          vitalsController(name),
           rebuildController(name, storage.projections),
           ...controllers,
         ],
@@ -71,6 +79,8 @@ export async function startService(
     );
     await http?.configure(app);
     for (const feature of features) await feature.serve?.(app, settings);
+    const keys = [metricsToken, http && settings.adminKey];
+    if (port !== undefined) serveMetrics(app, keys, http?.isOperator);
     app.connectMicroservice({ strategy: requests });
     if (events) app.connectMicroservice({ strategy: events });
     await app.init();

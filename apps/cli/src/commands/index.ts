@@ -23,6 +23,7 @@ import { addSimulationCommands } from './simulations/simulate';
 import { addImportCommands } from './imports/import';
 import { addReplayCommands } from './replays/replay';
 import { addRebuildCommands } from './rebuild/rebuild';
+import { addDoctorCommand } from './doctor/doctor';
 import { addValidateCommand } from './validate';
 
 /** Adds the commands that work through the API. */
@@ -46,6 +47,7 @@ export function addCommands(program: Command): void {
   addImportCommands(program);
   addReplayCommands(program);
   addRebuildCommands(program);
+  addDoctorCommand(program);
   addWorkspaceCommands(program);
   addUserCommands(program);
   addKeyCommands(program);

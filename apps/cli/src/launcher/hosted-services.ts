@@ -1,7 +1,7 @@
 import type { ServiceName } from '@playbus/contracts';
 import type { RunningService, Settings, StartOptions } from '@playbus/service';
 
-export { readSettings } from '@playbus/service';
+export { examineFromOutside, judgeSettings, readSettings } from '@playbus/service';
 
 interface Service {
   start(settings: Settings, options: StartOptions): Promise<RunningService>;

@@ -11,6 +11,8 @@ interface LocalServer {
   key: string;
 }
 
+type FoundServer = LocalServer & { folder: string };
+
 /** One file for each `playbus up` of this user, holding the path of its data folder. */
 function registry(): string {
   return join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'playbus');
@@ -25,11 +27,11 @@ function orNothing<Result>(attempt: () => Result): Result | undefined {
 }
 
 /** A record left by a killed server is ignored: its key would go to whoever has the port now. */
-function serverIn(folder: string): LocalServer | undefined {
+function serverIn(folder: string): FoundServer | undefined {
   return orNothing(() => {
     const record = parseJson(readFileSync(join(folder, 'server.json'), 'utf8'));
     const { url, key, mark } = record as unknown as LocalServer & { mark: string };
-    return runningProcess(mark, folder) ? { url, key } : undefined;
+    return runningProcess(mark, folder) ? { url, key, folder } : undefined;
   });
 }
 
@@ -62,7 +64,7 @@ export function recordLocalServer(folder: string, server: LocalServer): () => vo
  * The `playbus up` that runs on `dataFolder`; by default the one on `.playbus` here, else this
  * user's only one. Throws rather than guess between several.
  */
-export function findLocalServer(dataFolder?: string): LocalServer | undefined {
+export function findLocalServer(dataFolder?: string): FoundServer | undefined {
   const named = serverIn(resolve(dataFolder ?? DEFAULT_DATA_FOLDER));
   if (named || dataFolder !== undefined) return named;
   const folders = [...new Set(registered().map(({ folder }) => folder))].filter(serverIn);

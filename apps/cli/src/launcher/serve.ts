@@ -29,7 +29,7 @@ export function registerServe(program: Command): void {
     .addArgument(new Argument('<service>').choices(SERVICE_NAMES))
     .option(
       '--port <number>',
-      `the gateway's port (default: ${GATEWAY_PORT}), or another service's for /healthz and /readyz`,
+      `the gateway's port (default: ${GATEWAY_PORT}), or another service's for /healthz, /readyz and /metrics`,
       parsePort,
     )
     .action((service: ServiceName, options: ServeOptions) =>

@@ -4,13 +4,18 @@ import type { Effect, Outcome } from '@playbus/flow';
 import { Model, ModelFailure } from '@playbus/model';
 import { retryAfterMs } from '@playbus/outbound';
 import { NO_MODEL } from '@playbus/steps';
+import { timeStep } from '../monitoring/watch-step';
 
 /** Performs an agent's turn here, so that its transcript crosses no bus and enters no action log. */
 @Injectable()
 export class ModelTurns {
   constructor(@Optional() private readonly model?: Model) {}
 
-  async take({ args }: Effect): Promise<Outcome> {
+  take(effect: Effect): Promise<Outcome> {
+    return timeStep(effect, () => this.converse(effect));
+  }
+
+  private async converse({ args }: Effect): Promise<Outcome> {
     if (!this.model) return { status: 'failed', error: { code: 'no_model', message: NO_MODEL } };
     try {
       const turn = await this.model.converse(args as unknown as Conversation);

@@ -18,6 +18,7 @@ import { recipientsOf } from '@playbus/policy';
 import { GovernanceClient } from '@playbus/service';
 import { actionKey, VerbDirectory } from '../capabilities/verb-directory';
 import { type LoadedRun, RunLoader } from '../driver/run-loader';
+import { watchStep } from '../monitoring/watch-step';
 import { runsFor } from '../runs/run-record';
 import { intentOf } from './intent';
 import { Patience } from './patience';
@@ -36,10 +37,12 @@ export class EffectPerformer {
   ) {}
 
   perform(run: LoadedRun, effect: Effect): Promise<Outcome> {
-    const intent = intentOf(run, effect);
-    return effect.verb.name === callVerb.name
-      ? this.performNamed(run, effect, intent)
-      : this.performAction(run, effect, intent);
+    return watchStep(run, effect, (watched) => {
+      const intent = intentOf(watched, effect);
+      return effect.verb.name === callVerb.name
+        ? this.performNamed(run, effect, intent)
+        : this.performAction(run, effect, intent);
+    });
   }
 
   /** Governance hears of the verb that the call comes to, under the key of the call. */

@@ -101,7 +101,7 @@ export class Launcher {
         agentId: actor.agentId ?? target.agentId,
         privateTo: personal ? startedBy : actor.privateTo,
       },
-      chain: { rootId: cause?.rootId ?? key, depth: cause?.depth ?? 1 },
+      chain: { rootId: cause?.rootId ?? key, depth: cause?.depth ?? 1, trace: actor.trace },
       parent,
       attended: (kind === 'playbook' && actor.kind === 'person') || undefined,
     };

@@ -13,6 +13,7 @@ import { type Flow, needsWith, renderGoal, type Runnable, type RunStart } from '
 import { inherit } from '@playbus/policy';
 import { FlowlessMachine, FlowMachine } from '../driver/machine';
 import { RunDriver } from '../driver/run-driver';
+import { traceStart } from '../monitoring/run-spans';
 import { type RunHeader, type RunRef, runsFor, runStream } from '../runs/run-record';
 import { AutomationStates } from '../state/automation-states';
 
@@ -89,6 +90,7 @@ export class RunStarter {
     if (state || user || constants.length > 0 || templates.length > 0) {
       header.start = await this.withSurroundings(workspaceId, target, flow, header);
     }
+    traceStart(launch, header);
     const machine = FlowMachine.starting(flow, header);
     return this.driver.open(
       { workspaceId, id, header, machine, version: launch.version ?? 0 },
@@ -156,6 +158,7 @@ export class RunStarter {
     { workspaceId, id, version = 0 }: Launch,
     header: RunHeader & Required<Pick<RunHeader, 'flowless'>>,
   ): Promise<Appended> {
+    if (!header.deferred) traceStart({ workspaceId, id }, header);
     const machine = new FlowlessMachine(header.flowless, header);
     return this.driver.open(
       { workspaceId, id, header, machine, version },

@@ -1,6 +1,6 @@
 import type {
   Actor,
-  Cause,
+  Chain,
   Guardrails,
   Intent,
   LaunchStop,
@@ -19,7 +19,7 @@ import type { Assignment } from '@playbus/steps';
 export interface RunHeader {
   target: Target;
   actor: Actor;
-  chain: Omit<Cause, 'runId'>;
+  chain: Chain;
   start: RunStart;
   eventId?: string;
   subjectId?: string;

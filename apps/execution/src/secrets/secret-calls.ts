@@ -8,7 +8,9 @@ import {
   secretPurpose,
 } from '@playbus/contracts';
 import { CallFailed, type Discretion, HttpClient, listsHost } from '@playbus/outbound';
+import { tracer } from '@playbus/telemetry';
 import { RunValues, Unreadable, Vault } from '@playbus/vault';
+import { traceCall } from '../monitoring/watch-step';
 import { copiesOf } from './copies';
 import { escaped } from './escapes';
 import { fillRequest } from './fill-request';
@@ -63,9 +65,12 @@ export class SecretCalls {
     planned: HttpRequest,
     timeoutMs: number,
   ): Promise<HttpResponse> {
-    return action.args.secrets?.length
-      ? this.callWithSecrets(action, planned, timeoutMs)
-      : this.http.call(action.args, action.key, timeoutMs);
+    const send = (sent: Action<HttpRequest>): Promise<HttpResponse> =>
+      sent.args.secrets?.length
+        ? this.callWithSecrets(sent, planned, timeoutMs)
+        : this.http.call(sent.args, sent.key, timeoutMs);
+    const active = tracer();
+    return active ? traceCall(active, action, send) : send(action);
   }
 
   /** For a protocol that is more than one request. `derived` is what the secret has bought. */

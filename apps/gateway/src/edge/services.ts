@@ -15,6 +15,7 @@ import {
   type Verdict,
 } from '@playbus/contracts';
 import { GovernanceClient } from '@playbus/service';
+import { tracer } from '@playbus/telemetry';
 import { Proposed } from '../proposals/proposed';
 import { Backlog } from './backlog';
 import { Refused, unlessRefused } from './errors';
@@ -59,6 +60,8 @@ export class Services {
     precheck?: () => Promise<unknown>,
     { timeoutMs, ...terms }: Terms = {},
   ): Promise<Result> {
+    const trace = tracer()?.request();
+    if (trace) caller = { ...caller, actor: { ...caller.actor, trace } };
     const { workspaceId, actor, requestKey: key = randomUUID() } = caller;
     if (FEEDING.has(verb.name)) unlessRefused(this.backlog.check(workspaceId));
     if (precheck && actor.agentId) unlessRefused(await precheck());

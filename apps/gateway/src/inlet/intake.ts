@@ -2,6 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import { inletPrefix, Refusal, storableText } from '@playbus/contracts';
 import { DeadLetters, derivedId, EventLog, isOutage } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
+import { tracer } from '@playbus/telemetry';
 import type { JsMsg } from 'nats';
 import { DataSource } from 'typeorm';
 import { appendEvent } from '../events/append-event';
@@ -60,10 +61,12 @@ export class Intake {
       headers = headersOf(message);
       const events = readMessage({ type, headers, bytes }, this.settings.limits);
       if (!(events instanceof Refusal)) {
-        const origin = { workspaceId, actor: { kind: 'service' as const } };
+        const parent = headers.traceparent;
+        const span = tracer()?.start('gateway', 'inlet message', { parent, kind: 'consumer' });
+        const origin = { workspaceId, actor: { kind: 'service' as const, trace: span?.trace } };
         await Promise.all(
           events.map((event) => appendEvent(this.log, origin, event.id ?? ownId, event)),
-        );
+        ).finally(() => span?.end());
         return;
       }
       error = events.message;

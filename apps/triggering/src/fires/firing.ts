@@ -6,6 +6,7 @@ import { Settings } from '@playbus/service';
 import { TriggerSets } from '../matching/trigger-sets';
 import { Counts } from '../workers/counts';
 import { type Applicant, Chains } from './chains';
+import { traceFire } from './trace-fire';
 
 export interface Match {
   event: Origin & Pick<LoggedEvent, 'position'>;
@@ -51,6 +52,7 @@ export class Firing {
     const chains = new Map<string, Chain>();
     for (const { event, trigger, request } of requests) {
       const { workspaceId, cause } = event;
+      traceFire(event, trigger, request);
       const origin: Origin = {
         workspaceId,
         actor: { kind: 'system', agentId: event.actor.agentId },

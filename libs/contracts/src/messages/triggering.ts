@@ -1,4 +1,4 @@
-import type { Actor, Cause } from '../actor';
+import type { Actor, Chain } from '../actor';
 import type { JsonObject } from '../json';
 import { type ById, defineRequest, type InWorkspace } from '../request';
 import type { Target } from './definitions';
@@ -20,7 +20,7 @@ export interface RunRequest {
   events?: JsonObject[];
   /** The agent behind it, if the fire is not logged in that agent's name. */
   agentId?: string;
-  chain: Omit<Cause, 'runId'>;
+  chain: Chain;
   /** For a personal run: whose it is. */
   userId?: string;
   /** For a change of data: the entity as the change left it, or as it was when deleted. */
