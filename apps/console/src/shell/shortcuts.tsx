@@ -35,6 +35,7 @@ export function ShortcutList(): ReactNode {
     ['Next or previous row', 'J', 'K'],
     ['Open the row', 'Enter'],
     ['Select the row', 'X'],
+    ['Add a record, an event or a setting', 'N'],
     ...sectionsFor(useMe()).map(({ label, key }) => [`Go to ${label}`, 'G', key.toUpperCase()]),
     ['Show this list', '?'],
   ];
