@@ -2,12 +2,13 @@ import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import {
   type ById,
+  listFullSessions,
   listSessions,
   notFound,
   type Page,
   type PageRequest,
   readSession,
-  type Refusal,
+  Refusal,
   type Session,
   type SessionFilter,
   type SessionSummary,
@@ -42,10 +43,23 @@ export class SessionsController {
     return readPage(query, request, toSummary);
   }
 
+  @Answers(listFullSessions)
+  async listFull(request: PageRequest & SessionFilter): Promise<Page<Session> | Refusal> {
+    const page = await this.list(request);
+    if (page instanceof Refusal) return page;
+    const items: Session[] = [];
+    // One at a time, so that a long page leaves the pool to the runs.
+    for (const summary of page.items) items.push(await this.show(summary));
+    return { ...page, items };
+  }
+
   @Answers(readSession)
   async read(request: ById & Visibility): Promise<Session | Refusal> {
     const found = await this.sessions.find(request);
-    if (!found) return notFound('session', request.id);
+    return found ? this.show(found) : notFound('session', request.id);
+  }
+
+  private async show(found: ById): Promise<Session> {
     const session = await this.sessions.load(found);
     const { row } = session;
     const { workspaceId, runId } = row;

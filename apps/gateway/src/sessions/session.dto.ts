@@ -19,6 +19,12 @@ export class SessionQuery extends PageQuery {
 
   @ChoiceField(SESSION_STATUSES, { optional: true })
   status?: SessionStatus;
+
+  @ChoiceField(['basic', 'full'], {
+    optional: true,
+    description: '`full` gives each with its stages and criteria.',
+  })
+  view?: string;
 }
 
 export class MoveSessionDto extends WorkspaceDto {

@@ -3,6 +3,7 @@ import {
   completeSession,
   evaluateCriteria,
   gradeCriterion,
+  listFullSessions,
   listSessions,
   postEvidence,
   readEvidence,
@@ -43,8 +44,10 @@ export class SessionsController {
     @Who() caller: Caller,
     @Query() query: SessionQuery,
   ): Promise<Listing<'sessions', SessionSummary>> {
-    const { playbookId, subjectEntityId, status, page } = query;
+    const { playbookId, subjectEntityId, status, view, page } = query;
     const request = { ...seenBy(caller), playbookId, subjectEntityId, status, ...page };
+    if (view === 'full')
+      return listing('sessions', await this.services.ask(listFullSessions, request));
     return listing('sessions', await this.services.ask(listSessions, request));
   }
 

@@ -93,6 +93,8 @@ export interface SessionSummary {
 }
 
 export interface Session extends SessionSummary {
+  /** It then ends with its run, and cannot be closed. */
+  hasSteps: boolean;
   stages: Stage[];
   /** The gate that waits for a person. */
   gate: { toStage: string; proposalId: string } | null;
@@ -115,6 +117,11 @@ export interface SessionFilter extends Visibility {
 export const listSessions = defineRequest<PageRequest & SessionFilter, Page<SessionSummary>>(
   'execution',
   'session.list',
+);
+
+export const listFullSessions = defineRequest<PageRequest & SessionFilter, Page<Session>>(
+  'execution',
+  'session.list_full',
 );
 
 export const readSession = defineRequest<ById & Visibility, Session>('execution', 'session.read');

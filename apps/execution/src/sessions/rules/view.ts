@@ -29,6 +29,7 @@ export function showSession(
   return {
     ...summary,
     currentStage: work.stage,
+    hasSteps: standing.hasSteps,
     stages: plan.stages,
     gate: gate ? { toStage: gate.toStage, proposalId: gate.proposalId } : null,
     criteria,
