@@ -24,6 +24,8 @@ export function useAction<Input = void, Result = unknown>(
   const navigate = useNavigate();
   return useMutation({
     mutationFn: (input) => perform(input),
+    // The input may be a password or a secure answer, which must not outlast its form.
+    gcTime: 0,
     onSuccess: (result, input) => {
       const message = typeof done === 'function' ? done(result) : done;
       if (message) notifications.show({ color: 'green', message, role: 'status' });
