@@ -1,5 +1,5 @@
 import type { NewEvent, PlaybusClient } from '@playbus/client';
-import { stringifyJson } from '@playbus/contracts';
+import { type Evidence, stringifyJson } from '@playbus/contracts';
 import { DEMO_USERS, generateMonth } from './month';
 
 const LAST_ORDER = 'T-2004';
@@ -13,6 +13,18 @@ const TODAY: NewEvent[] = [
   declined('T-2006', { email: 'eli.madeup@example.com', amount: 62, reason: 'insufficient funds' }),
   declined('T-2007', { amount: 310, reason: 'card reported lost' }),
   paid(LAST_ORDER, { customer: 'Hana Sample', total: 95 }),
+];
+
+const TRADE_ACCOUNT = 'Open a trade account';
+
+/** The companies that are opening an account: the stages that each has entered, and its credit check. */
+const APPLICANTS: { company: number; stages: string[]; credit?: Evidence[string] }[] = [
+  { company: 2, stages: [] },
+  { company: 7, stages: [] },
+  { company: 9, stages: ['checking'] },
+  { company: 16, stages: ['checking'], credit: { passed: false, detail: 'Two invoices overdue.' } },
+  { company: 19, stages: ['checking', 'terms'], credit: { passed: true, detail: 'Rated A.' } },
+  { company: 22, stages: ['on_hold'] },
 ];
 
 function paid(number: string, data: NewEvent['data']): NewEvent {
@@ -37,8 +49,18 @@ export async function loadHistory(client: PlaybusClient, createdAt: string): Pro
   return true;
 }
 
+async function openAccounts({ playbooks, sessions }: PlaybusClient): Promise<void> {
+  for (const { company, stages, credit } of APPLICANTS) {
+    const { session } = await playbooks.run(TRADE_ACCOUNT, { subjectId: `company-${company}` });
+    if (!session.id) continue;
+    if (credit) await sessions.postEvidence(session.id, { credit });
+    for (const stage of stages) await sessions.move(session.id, stage);
+  }
+}
+
 /** Needs the examples. Its last event is what marks the demo as loaded. */
 export async function startToday(client: PlaybusClient): Promise<void> {
   await client.playbooks.run('Nudge stalled deals');
+  await openAccounts(client);
   await client.events.publish(TODAY);
 }
