@@ -1,4 +1,4 @@
 import type { RouteObject } from 'react-router';
-import { Page } from '../ui/page';
+import { ChatPage } from './chat-page';
 
-export const routes: RouteObject[] = [{ path: '/chat/*', element: <Page title="Chat" /> }];
+export const routes: RouteObject[] = [{ path: '/chat', element: <ChatPage /> }];

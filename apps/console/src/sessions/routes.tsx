@@ -1,4 +1,8 @@
 import type { RouteObject } from 'react-router';
-import { Page } from '../ui/page';
+import { SessionPage } from './detail/session-page';
+import { SessionsPage } from './sessions-page';
 
-export const routes: RouteObject[] = [{ path: '/sessions/*', element: <Page title="Sessions" /> }];
+export const routes: RouteObject[] = [
+  { path: '/sessions', element: <SessionsPage /> },
+  { path: '/sessions/:id', element: <SessionPage /> },
+];

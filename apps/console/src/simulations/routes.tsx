@@ -1,4 +1,10 @@
 import type { RouteObject } from 'react-router';
-import { Page } from '../ui/page';
+import { ListPage } from './list-page';
 
-export const routes: RouteObject[] = [{ path: '/simulations/*', element: <Page title="Simulations" /> }];
+export const routes: RouteObject[] = [
+  { path: '/simulations', element: <ListPage /> },
+  {
+    path: '/simulations/:id',
+    lazy: (): Promise<Pick<RouteObject, 'Component'>> => import('./report-page'),
+  },
+];
