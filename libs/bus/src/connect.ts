@@ -28,6 +28,8 @@ export async function connectNats(urls: string, name: string): Promise<NatsConne
     servers: servers.map(({ host }) => host),
     ...security(servers[0] as URL),
     maxReconnectAttempts: -1,
+    // Or two refusals in a row, as from a node with stale settings, would close it for good.
+    ignoreAuthErrorAbort: true,
     reconnectTimeWait: 250,
     pingInterval: 5000,
     noAsyncTraces: true,

@@ -4,4 +4,6 @@ export { publisher } from './events/queue';
 export { Loop } from './loop';
 export { Bus } from './requests/bus';
 export { Answers, RequestServer } from './requests/request-server';
+export { RequestLost } from './requests/silences';
 export { Wire } from './requests/wire';
+export { joinWorkQueue } from './work-queue';

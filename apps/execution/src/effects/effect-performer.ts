@@ -20,6 +20,7 @@ import { actionKey, VerbDirectory } from '../capabilities/verb-directory';
 import { type LoadedRun, RunLoader } from '../driver/run-loader';
 import { watchStep } from '../monitoring/watch-step';
 import { runsFor } from '../runs/run-record';
+import { Fence, SUPERSEDED } from './fence';
 import { intentOf } from './intent';
 import { Patience } from './patience';
 import { VerbOwners } from './verb-owners';
@@ -27,6 +28,8 @@ import { VerbOwners } from './verb-owners';
 /** Performs a step's effect: governance first, then the verb's owner. */
 @Injectable()
 export class EffectPerformer {
+  private readonly fence: Fence;
+
   constructor(
     private readonly governance: GovernanceClient,
     private readonly owners: VerbOwners,
@@ -34,7 +37,9 @@ export class EffectPerformer {
     private readonly patience: Patience,
     private readonly loader: RunLoader,
     private readonly verbs: VerbDirectory,
-  ) {}
+  ) {
+    this.fence = new Fence(loader);
+  }
 
   perform(run: LoadedRun, effect: Effect): Promise<Outcome> {
     return watchStep(run, effect, (watched) => {
@@ -74,6 +79,7 @@ export class EffectPerformer {
   }
 
   private async performAction(run: LoadedRun, effect: Effect, intent: Intent): Promise<Outcome> {
+    const begunAt = Date.now();
     const verdict = await this.patience.despiteOutages(() => this.authorize(intent));
     if (verdict.decision === 'deny') {
       return { status: 'denied', error: { code: verdict.code, message: verdict.reason } };
@@ -103,7 +109,12 @@ export class EffectPerformer {
     const outcome =
       intent.risk === 'gate' && approval
         ? passed(approval)
-        : await this.patience.despiteOutages(() => this.owners.perform(effect, action, planned));
+        : await this.patience.despiteOutages(async () =>
+            (await this.fence.isSuperseded(run, effect, begunAt))
+              ? SUPERSEDED
+              : this.owners.perform(effect, action, planned),
+          );
+    if (outcome === SUPERSEDED) return outcome;
     const report =
       outcome.status === 'done'
         ? (approval || failedBefore) && { result: outcome.result }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Bus } from '@playbus/bus';
+import { Bus, RequestLost } from '@playbus/bus';
 import {
   type Action,
   callHttp,
@@ -17,8 +17,10 @@ import { CallFailed } from '@playbus/outbound';
 import { CapabilityCalls } from '../capabilities/capability-calls';
 import { SecretCalls } from '../secrets/secret-calls';
 
-/** A service that dies mid-request never answers. Waiting longer would only delay the next attempt. */
+/** Waiting longer for a service that is stuck would only delay the next attempt. */
 const MAX_ANSWER_MS = 20_000;
+/** A request that dies with its replica costs the step no attempt, unless it kills them all. */
+const MAX_LOSSES = 10;
 
 /** Hands an allowed action to its verb's one handler. Throws only on an outage of our own. */
 @Injectable()
@@ -63,6 +65,7 @@ export class VerbOwners {
     verb: Verb<unknown, Json>,
     action: Action<unknown>,
     timeoutMs: number,
+    losses = 0,
   ): Promise<Outcome> {
     try {
       const answer = await this.bus.ask(verb, action, timeoutMs);
@@ -76,6 +79,8 @@ export class VerbOwners {
         retryAfterMs,
       };
     } catch (error) {
+      if (error instanceof RequestLost && losses < MAX_LOSSES)
+        return this.ask(verb, action, timeoutMs, losses + 1);
       const late = error instanceof TimedOut;
       if (isOutage(error) && !late) throw error;
       const { message } = error as Error;

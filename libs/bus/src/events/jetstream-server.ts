@@ -7,6 +7,7 @@ import { type ConsumerMessages, Events, type JsMsg, type NatsConnection } from '
 import { lastValueFrom } from 'rxjs';
 import { KeepErrors } from '../keep-errors.filter';
 import { Loop } from '../loop';
+import { isClustered } from '../work-queue';
 import { deliver } from './deliver';
 import { ACK_WAIT_MS, joinQueue, publisher, readMessage } from './queue';
 
@@ -14,6 +15,7 @@ const JETSTREAM = Symbol('JetStream');
 const PATTERN = 'events';
 const MAX_MESSAGES_AT_ONCE = 64;
 const MAX_BYTES_AT_ONCE = 1024 * 1024;
+const SILENT_MS = 2000;
 
 /**
  * Makes a controller's method its service's handler of logged events. It gets them in batches, at
@@ -27,9 +29,10 @@ export function ConsumesEvents(): MethodDecorator {
 export class JetStreamServer extends Server implements CustomTransportStrategy {
   override transportId = JETSTREAM;
   protected override readonly logger = new Logger(JetStreamServer.name);
-  private readonly handling = new Map<string, { message: JsMsg; done: Promise<void> }>();
+  private readonly handling = new Map<string, { message?: JsMsg; done: Promise<void> }>();
   private loops: Loop[] = [];
   private messages?: ConsumerMessages;
+  private heardAt = 0;
   private closed = false;
 
   constructor(
@@ -43,13 +46,14 @@ export class JetStreamServer extends Server implements CustomTransportStrategy {
     try {
       this.messages = await joinQueue(this.connection, this.outbox.consumer);
     } catch (error) {
-      return callback(error);
+      // A cluster that has no leader will have one again. The loop goes on trying, and reports.
+      if (!isClustered(this.connection)) return callback(error);
     }
     this.loops = [
       new Loop('consume events', 250, () => this.consume()),
       new Loop('republish overdue events', 500, () => this.republish()),
       new Loop('extend deliveries', ACK_WAIT_MS / 3, async () => {
-        for (const { message } of this.handling.values()) message.working();
+        for (const { message } of this.handling.values()) message?.working();
       }),
     ];
     void this.rejoinOnReconnect();
@@ -81,6 +85,7 @@ export class JetStreamServer extends Server implements CustomTransportStrategy {
           message.nak();
           continue;
         }
+        this.heardAt = Date.now();
         this.take(message);
         while (this.saturated) await Promise.race(this.unfinished());
       }
@@ -91,7 +96,7 @@ export class JetStreamServer extends Server implements CustomTransportStrategy {
 
   private get saturated(): boolean {
     let bytes = 0;
-    for (const { message } of this.handling.values()) bytes += message.data.length;
+    for (const { message } of this.handling.values()) bytes += message?.data.length ?? 0;
     return this.handling.size >= MAX_MESSAGES_AT_ONCE || bytes >= MAX_BYTES_AT_ONCE;
   }
 
@@ -104,14 +109,17 @@ export class JetStreamServer extends Server implements CustomTransportStrategy {
     const { entryId, events } = readMessage(message.data);
     if (this.handling.has(entryId)) return message.ack();
     // Reading a redelivered entry from the outbox shows whether it has been settled meanwhile.
-    const inline = message.redelivered ? '' : events;
-    const done = this.receive(message, entryId, inline).finally(() =>
+    this.begin(entryId, message.redelivered ? '' : events, message);
+  }
+
+  private begin(entryId: string, events: string, message?: JsMsg): void {
+    const done = this.receive(entryId, events, message).finally(() =>
       this.handling.delete(entryId),
     );
     this.handling.set(entryId, { message, done });
   }
 
-  private async receive(message: JsMsg, entryId: string, events: string): Promise<void> {
+  private async receive(entryId: string, events: string, message?: JsMsg): Promise<void> {
     try {
       const batch = await (events ? decodeDelivery(events) : this.outbox.events(entryId));
       await deliver(
@@ -124,7 +132,7 @@ export class JetStreamServer extends Server implements CustomTransportStrategy {
       this.logger.warn(`A delivery will be repeated: ${(error as Error).message}`);
     }
     // Also after a failure: the outbox retries, and a delayed nak would keep its pending slot.
-    if (!this.connection.isClosed()) message.ack();
+    if (!this.connection.isClosed()) message?.ack();
   }
 
   private async handle(events: LoggedEvent[]): Promise<void> {
@@ -134,9 +142,25 @@ export class JetStreamServer extends Server implements CustomTransportStrategy {
 
   /** Behind a backlog, most overdue entries are merely queued; a trickle finds those that are lost. */
   private async republish(): Promise<void> {
+    if (!this.saturated && this.silent) return this.takeFromOutbox();
     const publish = publisher(this.connection);
     for (const entryId of await this.outbox.claimOverdue(this.saturated ? 10 : 1000)) {
       publish(this.outbox.consumer, entryId);
+    }
+  }
+
+  private get silent(): boolean {
+    return Date.now() - this.heardAt > SILENT_MS;
+  }
+
+  /** A queue that gives nothing while entries are overdue may be out of order, so they bypass it. */
+  private async takeFromOutbox(): Promise<void> {
+    while (this.silent && !this.saturated && !this.closed) {
+      const room = MAX_MESSAGES_AT_ONCE - this.handling.size;
+      const overdue = await this.outbox.claimOverdue(room);
+      for (const entryId of overdue) if (!this.handling.has(entryId)) this.begin(entryId, '');
+      if (overdue.length < room) return;
+      while (this.saturated) await Promise.race(this.unfinished());
     }
   }
 

@@ -1,10 +1,12 @@
 import { ClientNats } from '@nestjs/microservices';
 import { Refusal, type RequestType, TimedOut, Unavailable } from '@playbus/contracts';
 import { Events, type NatsConnection } from 'nats';
-import { firstValueFrom, timeout, TimeoutError } from 'rxjs';
+import { RequestLost, type Silence, Silences } from './silences';
 import { FRAMING, type Reply, subjectOf, type Wire } from './wire';
 
 const REQUEST_TIMEOUT_MS = 15_000;
+/** A request is lost after a third of its time without a sign of life, but no sooner than this. */
+const LEAST_SILENCE_MS = 5000;
 
 class SharedConnectionClient extends ClientNats {
   constructor(private readonly connection: NatsConnection) {
@@ -19,6 +21,7 @@ class SharedConnectionClient extends ClientNats {
 /** How one service reaches the others. */
 export class Bus {
   private readonly client: ClientNats;
+  private readonly silences = new Silences();
 
   constructor(
     readonly connection: NatsConnection,
@@ -33,11 +36,7 @@ export class Bus {
     input: NoInfer<Input>,
     timeoutMs = REQUEST_TIMEOUT_MS,
   ): Promise<Output | Refusal> {
-    const sent = this.client.send<string>(subjectOf(request), await this.wire.encode(input));
-    const body = await firstValueFrom(sent.pipe(timeout(timeoutMs))).catch((cause: unknown) => {
-      const Failure = cause instanceof TimeoutError ? TimedOut : Unavailable;
-      throw new Failure(`The ${request.owner} service did not answer.`, { cause });
-    });
+    const body = await this.exchange(request, await this.wire.encode(input), timeoutMs);
     const reply = (await this.wire.decode(body)) as Reply;
     if ('outage' in reply) throw new Unavailable(reply.outage);
     if ('fault' in reply) throw new Error(`${request.name} failed: ${reply.fault}`);
@@ -69,5 +68,36 @@ export class Bus {
       for await (const { type } of this.connection.status())
         if (type === Events.Reconnect) listener();
     })();
+  }
+
+  private exchange(
+    request: RequestType<never, unknown>,
+    body: string,
+    timeoutMs: number,
+  ): Promise<string> {
+    return new Promise((resolve, reject) => {
+      const end = (): void => {
+        clearTimeout(timer);
+        this.silences.open.delete(silence);
+        replies.unsubscribe();
+      };
+      const fail = (Failure: typeof Unavailable, cause?: unknown): void => {
+        reject(new Failure(`The ${request.owner} service did not answer.`, { cause }));
+        end();
+      };
+      const timer = setTimeout(fail, timeoutMs, TimedOut);
+      const limitMs = Math.max(LEAST_SILENCE_MS, timeoutMs / 3);
+      const silence: Silence = { ms: 0, limitMs, onLimit: () => fail(RequestLost) };
+      this.silences.open.add(silence);
+      const replies = this.client.send<string>(subjectOf(request), body).subscribe({
+        next: (reply) => {
+          silence.ms = 0;
+          if (!reply) return;
+          resolve(reply);
+          end();
+        },
+        error: (cause) => fail(Unavailable, cause),
+      });
+    });
   }
 }

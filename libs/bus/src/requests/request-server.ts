@@ -2,10 +2,10 @@ import { applyDecorators, Logger, UseFilters } from '@nestjs/common';
 import { type MessageHandler, MessagePattern, ServerNats, Transport } from '@nestjs/microservices';
 import { Refusal, type RequestType, type ServiceName } from '@playbus/contracts';
 import { isOutage } from '@playbus/event-store';
-import type { NatsConnection, Subscription } from 'nats';
+import type { Msg, NatsConnection, Subscription } from 'nats';
 import { lastValueFrom } from 'rxjs';
 import { KeepErrors } from '../keep-errors.filter';
-import { FRAMING, type Reply, subjectOf, type Wire } from './wire';
+import { FRAMING, type Reply, SIGN_OF_LIFE, SIGN_OF_LIFE_MS, subjectOf, type Wire } from './wire';
 
 type Handler<Input, Output> = (input: Input) => Promise<Output | Refusal>;
 
@@ -27,6 +27,8 @@ export function Answers<Input, Output>(
 export class RequestServer extends ServerNats {
   protected override readonly logger = new Logger(RequestServer.name);
   private readonly answering = new Set<Promise<string>>();
+  private readonly inHand = new Set<Msg>();
+  private readonly signs = setInterval(() => this.giveSignsOfLife(), SIGN_OF_LIFE_MS).unref();
 
   constructor(
     private readonly connection: NatsConnection,
@@ -48,6 +50,11 @@ export class RequestServer extends ServerNats {
     return this.messageHandlers.get(subject) ?? null;
   }
 
+  override handleMessage(subject: string, request: Msg): Promise<void> {
+    this.inHand.add(request);
+    return super.handleMessage(subject, request).finally(() => this.inHand.delete(request));
+  }
+
   override addHandler(subject: string, handler: MessageHandler): void {
     super.addHandler(subject, (body: string) => {
       const answer = this.answer(subject, handler, body).finally(() =>
@@ -63,6 +70,12 @@ export class RequestServer extends ServerNats {
     const { subscriptions } = this as unknown as { subscriptions: Subscription[] };
     for (const subscription of subscriptions) subscription.unsubscribe();
     await Promise.allSettled(this.answering);
+    clearInterval(this.signs);
+  }
+
+  private giveSignsOfLife(): void {
+    if (!this.connection.isClosed())
+      for (const request of this.inHand) request.respond(SIGN_OF_LIFE);
   }
 
   private async answer(subject: string, handler: MessageHandler, body: string): Promise<string> {

@@ -29,6 +29,11 @@ export class Wire {
   }
 }
 
+/** While a replica works on a request, it says so this often. The asker gets an empty reply. */
+export const SIGN_OF_LIFE_MS = 1000;
+// An asker of an earlier release skips it, as a reply with another request's id.
+export const SIGN_OF_LIFE = '{"id":"working"}\n';
+
 interface Packet {
   pattern?: string;
   data?: string;
@@ -45,6 +50,7 @@ export const FRAMING = {
   deserializer: {
     deserialize: (message: Uint8Array): Packet => {
       const text = toText(message);
+      if (text === SIGN_OF_LIFE) return { response: '' };
       const split = text.indexOf('\n');
       const envelope = JSON.parse(text.slice(0, split)) as Packet;
       return { ...envelope, [envelope.pattern ? 'data' : 'response']: text.slice(split + 1) };
