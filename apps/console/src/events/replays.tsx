@@ -74,9 +74,10 @@ export function ReplaysPage(): ReactNode {
 function Report({ replay }: { replay: Replay }): ReactNode {
   const { status, error, subject, targets, needBackfill } = replay;
   const only = useTargets()(replay.playbookId ?? replay.automationId ?? '');
+  const counts = replay.mode === 'dry' ? COUNTS.slice(0, 2) : COUNTS;
   const figures: [string, number][] = subject
     ? [['Published', replay.published]]
-    : COUNTS.map((name) => [inWords(name), replay[name]]);
+    : counts.map((name) => [inWords(name), replay[name]]);
   return (
     <>
       {status !== 'completed' && (
@@ -129,10 +130,10 @@ function Report({ replay }: { replay: Replay }): ReactNode {
               horizontalSpacing="sm"
               borderColor="var(--mantine-color-default-border)"
               data={{
-                head: ['Name', ...COUNTS.map(inWords)],
+                head: ['Name', ...counts.map(inWords)],
                 body: targets.map((one) => [
                   one.name,
-                  ...COUNTS.map((name) => one[name].toLocaleString()),
+                  ...counts.map((name) => one[name].toLocaleString()),
                 ]),
               }}
             />

@@ -18,6 +18,7 @@ export const routes: RouteObject[] = [
     children: [
       { index: true, element: <Records /> },
       { path: ':id', element: <RecordPage /> },
+      { path: ':kind/:id', element: <RecordPage /> },
     ],
   },
 ];

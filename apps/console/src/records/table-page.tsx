@@ -23,7 +23,7 @@ const MOST_CHOICES = 100;
 
 function Cell({ children, width }: { children: string; width: number }): ReactNode {
   return (
-    <Text inherit truncate maw={`min(${width}px, 38vw)`}>
+    <Text inherit lineClamp={2} maw={`min(${width}px, 44vw)`}>
       {children.slice(0, 200)}
     </Text>
   );
@@ -104,7 +104,7 @@ export function TablePage({ kind }: { kind: string }): ReactNode {
           label="Filter"
           placeholder="Filter, such as age_days < 7"
           leftSection={<IconFilter size={15} />}
-          flex="2 1 260px"
+          flex="2 1 200px"
         />
         <TaskButton task={addTest} leftSection={<IconPlus size={15} />} />
         <Popover position="bottom-end" shadow="md" trapFocus returnFocus>
@@ -149,7 +149,16 @@ export function TablePage({ kind }: { kind: string }): ReactNode {
         }
       />
       {chosen.length > 0 && (
-        <Paper withBorder shadow="md" radius="lg" p="xs" pos="sticky" bottom={16} mx="auto">
+        <Paper
+          bg="var(--mantine-color-default)"
+          withBorder
+          shadow="md"
+          radius="lg"
+          p="xs"
+          pos="sticky"
+          bottom={16}
+          mx="auto"
+        >
           <Group gap="xs" wrap="nowrap">
             <Text size="sm" fw={500} px={6} role="status">
               {chosen.length} selected

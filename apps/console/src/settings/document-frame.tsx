@@ -92,7 +92,7 @@ export function DocumentFrame(props: {
           <>
             {definition.problems.map(({ severity, message, hint }, index) => (
               <Alert key={index} color={severity === 'error' ? 'red' : 'yellow'}>
-                {message} {hint}
+                When it was last saved: {message} {hint}
               </Alert>
             ))}
             {children(definition)}

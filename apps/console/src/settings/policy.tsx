@@ -37,7 +37,7 @@ const SCOPE: Field[] = [
     required: true,
     options: {
       queryKey: ['capability_states', 'actions'],
-      queryFn: async () => {
+      queryFn: async (): Promise<string[]> => {
         const verbs = await readAll((paging) => client.capabilities.verbs(paging));
         const ruled = verbs.filter(({ source, risk }) => source !== 'builtin' || risk !== 'read');
         return [...new Set([...ruled.map(({ action }) => action), ...OTHER_ACTIONS])].sort();

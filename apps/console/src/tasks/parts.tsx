@@ -31,17 +31,14 @@ export function ForRole({ role }: { role: Role }): ReactNode {
 
 export function Section(props: {
   title: string;
-  note?: string;
+
   action?: ReactNode;
   children: ReactNode;
 }): ReactNode {
   return (
     <section>
-      <Group justify="space-between" mb="xs" mih={30} wrap="nowrap">
-        <div>
-          <Title order={2}>{props.title}</Title>
-          {props.note && <Note>{props.note}</Note>}
-        </div>
+      <Group justify="space-between" mb="xs" mih={30} gap="xs">
+        <Title order={2}>{props.title}</Title>
         {props.action}
       </Group>
       {props.children}

@@ -45,11 +45,13 @@ function TaskForm({ task, close }: { task: Task; close(): void }): ReactNode {
   };
   const onKey = ({
     key,
+    defaultPrevented,
     ctrlKey,
     metaKey,
     currentTarget,
   }: KeyboardEvent<HTMLFormElement>): void => {
-    if (key === 'Enter' && (ctrlKey || metaKey)) currentTarget.requestSubmit();
+    // A field that has used the key, as to add a tag, has not stored its value yet.
+    if (key === 'Enter' && (ctrlKey || metaKey) && !defaultPrevented) currentTarget.requestSubmit();
   };
   return (
     <form
