@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { getHeapStatistics } from 'node:v8';
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 
 /** One for the process: under `playbus up`, the gateway's port serves every service's metrics. */
@@ -59,6 +60,11 @@ export function watchProcess(): void {
   if (watching) return;
   watching = true;
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 20 });
+  new Gauge({
+    name: 'playbus_heap_limit_bytes',
+    help: 'The size of heap at which Node.js ends this process.',
+    registers: [registry],
+  }).set(getHeapStatistics().heap_size_limit);
   // These are gauges with the names of counters, which Prometheus's own lint refuses.
   for (const kind of ['handles', 'requests', 'resources'])
     registry.removeSingleMetric(`nodejs_active_${kind}_total`);

@@ -7,6 +7,7 @@ import { isFinished } from '../runs/run-record';
 
 const GAUGES = {
   playbus_runs: { label: 'status', help: 'Runs that have not finished.' },
+  playbus_runs_held: { help: 'Runs that wait for a place to make their calls.' },
   playbus_runs_overdue: { help: 'Runs whose timer or lease ran out over a minute ago.' },
 };
 
@@ -35,7 +36,15 @@ export class RunGaugesController {
   constructor(private readonly database: DataSource) {
     readAtScrape('runs', GAUGES, async () => {
       const [counts] = await database.query<[Record<string, number>]>(COUNT_UNFINISHED);
-      return { playbus_runs: counts, playbus_runs_overdue: (await this.overdue()).count };
+      const [held] = await database.query<[{ count: number }]>(
+        'SELECT count(*) FROM execution.held_runs',
+      );
+      const overdue = await this.overdue();
+      return {
+        playbus_runs: counts,
+        playbus_runs_held: held.count,
+        playbus_runs_overdue: overdue.count,
+      };
     });
   }
 
