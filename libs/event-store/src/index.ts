@@ -5,7 +5,7 @@ export { connectDatabase, migrate, type Migration } from './database/connect';
 export { isOutage } from './database/errors';
 export { KeyedConnection } from './database/keyed-connection';
 export { inAnyCase } from './database/any-case';
-export { readCursor, readPage, toCursor, toPage } from './database/paging';
+export { fillPage, readCursor, readPage, toCursor, toPage } from './database/paging';
 export { type Decision, EventLog } from './event-log';
 export { DEFAULT_WORKSPACE_ID, derivedId, isUuid } from './ids';
 export { jsonBytes } from './json-bytes';

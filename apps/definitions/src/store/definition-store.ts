@@ -10,8 +10,9 @@ import {
   type Refusal,
   type RunnableKind,
 } from '@playbus/contracts';
-import { isUuid, readPage } from '@playbus/event-store';
+import { fillPage, isUuid, readPage } from '@playbus/event-store';
 import { nameKey, namesOf } from '@playbus/flow';
+import { Settings } from '@playbus/service';
 import { DataSource, type SelectQueryBuilder } from 'typeorm';
 import { type Stored } from './stored';
 import { DefinitionRow } from './definition.table';
@@ -27,7 +28,10 @@ interface Selection extends PageRequest {
 /** Reads definitions as they are now. */
 @Injectable()
 export class DefinitionStore {
-  constructor(private readonly database: DataSource) {}
+  constructor(
+    private readonly database: DataSource,
+    private readonly settings: Settings,
+  ) {}
 
   /** An id wins over a slug, a slug over a name, and anything over what is archived. */
   async find({ workspaceId, kind, reference }: DefinitionReference): Promise<Stored | undefined> {
@@ -97,14 +101,25 @@ export class DefinitionStore {
     return rows.flatMap(({ name, slug }) => (slug ? [name, slug] : [name]));
   }
 
-  page<Item>(
+  async page<Item>(
     { workspaceId, kind, status, ...paging }: Selection,
     view: (stored: Stored) => Item,
   ): Promise<Page<Item> | Refusal> {
     const query = status
       ? this.select(workspaceId, kind).andWhere('definition.status = :status', { status })
       : this.inUse(workspaceId, kind);
-    return readPage(query, paging, (row) => view(toStored(row)));
+    const page = await readPage(
+      query.select(['definition.id', 'definition.createdAt']),
+      paging,
+      (row) => row,
+    );
+    return fillPage(page, this.settings.limits.outputBytes, async (some) => {
+      const rows = await this.select(workspaceId)
+        .andWhere('definition.id = ANY(:ids)', { ids: some.map(({ id }) => id) })
+        .orderBy({ 'definition.createdAt': 'DESC', 'definition.id': 'DESC' })
+        .getMany();
+      return rows.map((row) => view(toStored(row)));
+    });
   }
 
   private inUse(workspaceId: string, kind?: DefinitionKind): SelectQueryBuilder<DefinitionRow> {

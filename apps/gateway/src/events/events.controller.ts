@@ -68,10 +68,8 @@ export class EventsController {
     @Who() caller: Caller,
     @Query() query: EventQuery,
   ): Promise<Listing<'events', EventView>> {
-    const events = await listEvents(this.database, {
-      ...toFilter(caller, query),
-      ...pageOf(query),
-    });
+    const request = { ...toFilter(caller, query), ...pageOf(query) };
+    const events = await listEvents(this.database, request, this.settings.limits.outputBytes);
     return listing('events', unlessRefused(events));
   }
 

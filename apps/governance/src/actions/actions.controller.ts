@@ -17,7 +17,8 @@ import {
   type Verdict,
   type Viewer,
 } from '@playbus/contracts';
-import { readPage } from '@playbus/event-store';
+import { fillPage, readPage } from '@playbus/event-store';
+import { Settings } from '@playbus/service';
 import { DataSource } from 'typeorm';
 import { ACTION_STREAM, CHANGED, JUDGED } from './action';
 import { ActionRow } from './action.table';
@@ -42,6 +43,7 @@ export class ActionsController {
     private readonly actions: Actions,
     private readonly verdicts: Verdicts,
     private readonly sights: Sights,
+    private readonly settings: Settings,
   ) {}
 
   @Answers(authorize)
@@ -82,9 +84,11 @@ export class ActionsController {
     if (until) query.andWhere('entry.created_at < :until', { until });
     // Arguments are searched as JSON text, so the text is spelt as it is there.
     if (q) query.andWhere(MENTIONS, { q: stringifyJson(q).slice(1, -1) });
-    const page = await readPage(query, request, async ({ id }) =>
-      toLoggedAction(await this.actions.get(workspaceId, id)),
+    const page = await readPage(query, request, (row) => row);
+    return fillPage(page, this.settings.limits.outputBytes, (rows) =>
+      Promise.all(
+        rows.map(async ({ id }) => toLoggedAction(await this.actions.get(workspaceId, id))),
+      ),
     );
-    return page instanceof Refusal ? page : { ...page, items: await Promise.all(page.items) };
   }
 }

@@ -19,8 +19,9 @@ import {
   type Viewer,
   withdrawProposals,
 } from '@playbus/contracts';
-import { isUuid, readPage } from '@playbus/event-store';
+import { fillPage, isUuid, readPage } from '@playbus/event-store';
 import { checkDecider } from '@playbus/policy';
+import { Settings } from '@playbus/service';
 import { DataSource, In, type SelectQueryBuilder } from 'typeorm';
 import { Actions } from '../actions/actions';
 import { type Sight, Sights } from '../actions/sight';
@@ -53,6 +54,7 @@ export class ProposalsController {
     private readonly actions: Actions,
     private readonly decisions: Decisions,
     private readonly sights: Sights,
+    private readonly settings: Settings,
   ) {}
 
   @Answers(readProposal)
@@ -77,7 +79,10 @@ export class ProposalsController {
     if (mine) query.andWhere(NAMED);
     const page = await readPage(query, { ...request, limit: offset + request.limit }, (row) => row);
     if (page instanceof Refusal) return page;
-    return { ...page, items: await this.showAll(page.items.slice(offset), request, sight) };
+    const rest = { ...page, items: page.items.slice(offset) };
+    return fillPage(rest, this.settings.limits.outputBytes, (rows) =>
+      this.showAll(rows, request, sight),
+    );
   }
 
   @Answers(queryProposals)

@@ -1,6 +1,10 @@
 import { invalidField, type Page, type PageRequest, Refusal } from '@playbus/contracts';
 import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
 import { isUuid } from '../ids';
+import { jsonBytes } from '../json-bytes';
+
+/** How many items of unknown size are in memory beyond those that fit. */
+const LOADED_AT_ONCE = 10;
 
 /** The last row of a page: lists run from the newest row to the oldest, ties broken by id. */
 export interface Cursor {
@@ -63,4 +67,28 @@ export async function readPage<Row extends ObjectLiteral & { id: string; created
     uncounted ? undefined : counting.getRawOne<{ total: number }>(),
   ]);
   return toPage(rows, { limit, total: count?.total ?? 0 }, (row) => [row.createdAt, row.id], view);
+}
+
+/**
+ * Loads the large items that a page of small rows stands for. Past `maxBytes` the page ends early,
+ * and its cursor leads on. `load` gives one item for each row, in order.
+ */
+export async function fillPage<Row extends { id: string | number; createdAt: Date }, Item>(
+  page: Page<Row> | Refusal,
+  maxBytes: number,
+  load: (rows: Row[]) => Promise<Item[]>,
+): Promise<Page<Item> | Refusal> {
+  if (page instanceof Refusal) return page;
+  const items: Item[] = [];
+  let bytes = 0;
+  for (let from = 0; from < page.items.length; from += LOADED_AT_ONCE) {
+    for (const item of await load(page.items.slice(from, from + LOADED_AT_ONCE))) {
+      const last = page.items[items.length - 1];
+      bytes += jsonBytes(item);
+      if (last && bytes > maxBytes)
+        return { ...page, items, nextCursor: toCursor(last.createdAt, last.id) };
+      items.push(item);
+    }
+  }
+  return { ...page, items };
 }

@@ -7,7 +7,7 @@ import {
   type Visibility,
 } from '@playbus/contracts';
 import type { DataSource } from 'typeorm';
-import { readCursor, toPage } from '../database/paging';
+import { fillPage, readCursor, toPage } from '../database/paging';
 import { type EventRow, PUBLIC_COLUMNS, toEventView, toLoggedEvent } from './event-row';
 
 export interface EventFilter extends InWorkspace, Visibility {
@@ -41,6 +41,7 @@ export function matchingValues(filter: EventFilter): unknown[] {
 export async function listEvents(
   database: DataSource,
   { limit, cursor, ...filter }: EventFilter & PageRequest,
+  maxBytes: number,
 ): Promise<Page<EventView> | Refusal> {
   const after = readCursor(cursor, (position) => /^\d{1,15}$/.test(position));
   if (after instanceof Refusal) return after;
@@ -53,16 +54,24 @@ export async function listEvents(
   );
   const total = counts.reduce((sum, { events }) => sum + events, 0);
   const types = filter.typeRegex && counts.map(({ type }) => type);
-  const rows = await database.query<EventRow[]>(
-    `SELECT ${PUBLIC_COLUMNS} ${MATCHING} AND ($10::text[] IS NULL OR type = ANY($10))
+  const rows = await database.query<{ id: number; createdAt: Date }[]>(
+    `SELECT position AS id, time AS "createdAt" ${MATCHING} AND ($10::text[] IS NULL OR type = ANY($10))
      AND ($7::timestamptz IS NULL OR (time, position) < ($7, $8))
      ORDER BY time DESC, position DESC LIMIT $9`,
     [...values, after?.time, after?.id, total > 0 ? limit + 1 : 0, types],
   );
-  return toPage(
+  const page = toPage(
     rows,
     { limit, total },
-    ({ time, position }) => [time, position],
-    (row) => toEventView(toLoggedEvent(row)),
+    ({ createdAt, id }) => [createdAt, id],
+    (row) => row,
   );
+  return fillPage(page, maxBytes, async (some) => {
+    const events = await database.query<EventRow[]>(
+      `SELECT ${PUBLIC_COLUMNS} FROM log.events WHERE position = ANY($1)
+       ORDER BY time DESC, position DESC`,
+      [some.map(({ id }) => id)],
+    );
+    return events.map((row) => toEventView(toLoggedEvent(row)));
+  });
 }
