@@ -52,7 +52,8 @@ export function ActionLog(): ReactNode {
         <SearchBox label="Search arguments and reasons" />
         <Select
           aria-label="Outcome"
-          placeholder="Any outcome"
+          flex="1 1 160px"
+          maw={{ sm: 200 }}
           data={[
             { value: '', label: 'Any outcome' },
             ...ACTION_OUTCOMES.map((value) => ({ value, label: labelOf(value) })),

@@ -1,5 +1,5 @@
 import type { RunStep } from '@playbus/contracts';
-import { executed, placeOfInterest, rowsOf, upTo } from './course';
+import { executed, placeOfInterest, rowsOf, standing, upTo } from './course';
 import { durationWords } from './duration';
 
 const step = (nodeId: string, at: number, rest: Partial<RunStep> = {}): RunStep => ({
@@ -31,6 +31,12 @@ it("gives a loop's step one row, and each pass of a jump its own", () => {
     { places: [4], endMs: 35 },
     { places: [5], endMs: null },
   ]);
+});
+
+it('gives a retried item a row of its own, and lets its failure stand no longer', () => {
+  const retried = [...steps, step('post', 50, { iteration: [1] })];
+  expect(rowsOf(retried).at(-1)).toMatchObject({ places: [6], status: 'completed' });
+  expect(standing(retried)).toEqual(retried.toSpliced(2, 1));
 });
 
 it('shows a loop as running while a replay is inside it', () => {

@@ -1,7 +1,7 @@
 // A run's steps as a timeline's rows, and as they stood at each moment of a replay.
 import type { RunStep } from '@playbus/contracts';
 
-/** One execution outside loops, or all of a step's executions inside them. */
+/** One pass of a step, with all its items if it is in a loop. A jump back or a Retry makes another. */
 export interface Row {
   nodeId: string;
   /** How many loops are around it. */
@@ -22,10 +22,25 @@ export function executed(steps: RunStep[]): RunStep[] {
   return steps.filter(({ status, attempts }) => status !== 'skipped' || attempts > 0);
 }
 
+function spotOf({ nodeId, iteration = [] }: Pick<RunStep, 'nodeId' | 'iteration'>): string {
+  return `${iteration.join()} ${nodeId}`;
+}
+
+/** Without the failures that a Retry or a later pass has run again. */
+export function standing(steps: RunStep[]): RunStep[] {
+  if (!steps.some(({ status }) => status === 'failed')) return steps;
+  const latest = new Map(steps.map((step) => [spotOf(step), step]));
+  return steps.filter((step) => step.status !== 'failed' || latest.get(spotOf(step)) === step);
+}
+
 export function rowsOf(steps: RunStep[]): Row[] {
-  const rows = new Map<string | number, Row>();
+  const rows = new Map<string, Row>();
+  const passes = new Map<string, number>();
   steps.forEach(({ nodeId, iteration, status, startedAt, durationMs }, place) => {
-    const key = iteration ? nodeId : place;
+    const spot = spotOf({ nodeId, iteration });
+    const pass = (passes.get(spot) ?? 0) + 1;
+    passes.set(spot, pass);
+    const key = `${pass} ${iteration?.length} ${nodeId}`;
     const startMs = Date.parse(startedAt);
     const depth = iteration?.length ?? 0;
     const row = rows.get(key) ?? {
@@ -68,6 +83,8 @@ export function upTo(steps: RunStep[], place: number): RunStep[] {
 /** Where to look first: at what failed, or else at what the run waits for. -1 if there is none. */
 export function placeOfInterest(steps: RunStep[], runStatus: string): number {
   if (runStatus === 'completed') return -1;
-  const failed = steps.findLastIndex(({ status, kind }) => status === 'failed' && kind !== 'loop');
-  return failed >= 0 ? failed : steps.findIndex(({ status }) => status === 'waiting');
+  const failed = standing(steps).findLast(
+    ({ status, kind }) => status === 'failed' && kind !== 'loop',
+  );
+  return failed ? steps.indexOf(failed) : steps.findIndex(({ status }) => status === 'waiting');
 }

@@ -5,6 +5,7 @@ import { Link } from 'react-router';
 import { Fields, Part } from '../inbox/fields';
 import { useNames } from '../inbox/use-names';
 import { useClient } from '../session/client';
+import { hasRole, useMe } from '../session/me';
 import { JsonView } from '../ui/json-view';
 import { Pager } from '../ui/pager';
 import { StatusBadge } from '../ui/status-badge';
@@ -24,6 +25,7 @@ function link(to: string, label: string): ReactNode {
 export function RunFacts({ run }: { run: Run }): ReactNode {
   const { id, trigger, variables, parentRunId, sessionId, eventId, subjectId, usage } = run;
   const nameOf = useNames();
+  const seesEvents = hasRole(useMe(), 'developer');
   return (
     <Stack gap="md">
       <Fields
@@ -32,7 +34,12 @@ export function RunFacts({ run }: { run: Run }): ReactNode {
           ['Message', run.message],
           ['Started', new Date(run.startedAt).toLocaleString()],
           ['Started by', typeof trigger.user_id === 'string' && nameOf(trigger.user_id)],
-          ['Event', eventId],
+          [
+            'Event',
+            eventId && seesEvents
+              ? link(`/events/${encodeURIComponent(eventId)}`, eventId)
+              : eventId,
+          ],
           [
             'Subject',
             subjectId && link(`/runs?subjectId=${encodeURIComponent(subjectId)}`, subjectId),

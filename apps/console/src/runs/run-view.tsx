@@ -7,7 +7,7 @@ import { FlowGraph } from '../editor/flow-graph';
 import { outlineOf } from '../editor/flow/outline';
 import { useClient } from '../session/client';
 import { Empty, Loaded } from '../ui/states';
-import { executed, placeOfInterest, rowsOf, upTo } from './course';
+import { executed, placeOfInterest, rowsOf, standing, upTo } from './course';
 import { RunFacts } from './run-facts';
 import classes from './runs.module.css';
 import { Scrubber } from './scrubber';
@@ -42,13 +42,14 @@ export function RunView({ run }: { run: Run }): ReactNode {
   const rows = useMemo(() => rowsOf(steps), [steps]);
   const [focus, setFocus] = useState<Focus>({});
   const [chosenTab, setTab] = useState<string | null>(null);
-  const place = focus.nodeId ? -1 : (focus.place ?? placeOfInterest(steps, run.status));
+  const suggested = useMemo(() => placeOfInterest(steps, run.status), [steps, run.status]);
+  const place = focus.nodeId ? -1 : (focus.place ?? suggested);
   const step = steps[place];
   const nodeId = focus.nodeId ?? step?.nodeId;
   const moment = focus.isReplay ? place : undefined;
   const drawnMoment = useDeferredValue(moment);
   const drawn = useMemo(
-    () => (drawnMoment === undefined ? steps : upTo(steps, drawnMoment)),
+    () => standing(drawnMoment === undefined ? steps : upTo(steps, drawnMoment)),
     [steps, drawnMoment],
   );
   const look = (next: Focus): void => {
@@ -57,9 +58,9 @@ export function RunView({ run }: { run: Run }): ReactNode {
   };
   const lookAt = (to: number): void => look({ place: to, isReplay: focus.isReplay });
   const lookAtNode = (id: string): void => {
-    const own = steps.flatMap((one, at) => (one.nodeId === id ? [at] : []));
-    const telling = own.findLast((at) => steps[at]?.status === 'failed') ?? own.at(-1);
-    look(telling === undefined ? { nodeId: id } : { place: telling });
+    const own = standing(steps).filter((one) => one.nodeId === id);
+    const telling = own.findLast(({ status }) => status === 'failed') ?? own.at(-1);
+    look(telling ? { place: steps.indexOf(telling) } : { nodeId: id });
   };
   return (
     <div className={classes.room}>

@@ -127,14 +127,10 @@ function Why({ proposal }: { proposal: Proposal }): ReactNode {
       {step?.definitionName ?? 'Its run'}
     </Anchor>
   );
-  const links = records.map(({ id, title, profileSlug }, index) => (
+  const links = records.map(({ id, title }, index) => (
     <Fragment key={id}>
       {index > 0 && ', '}
-      <Anchor
-        component={Link}
-        to={`/records/${encodeURIComponent(profileSlug)}/${encodeURIComponent(id)}`}
-        inherit
-      >
+      <Anchor component={Link} to={`/records/${encodeURIComponent(id)}`} inherit>
         {title || id}
       </Anchor>
     </Fragment>
