@@ -17,7 +17,7 @@ beforeAll(async () => {
   ]);
 });
 afterEach(() => browser.closePages());
-afterAll(() => Promise.all([playbus.stop(), browser.stop(), model.stop()]));
+afterAll(() => Promise.all([model.stop(), playbus.stop(), browser.stop()]));
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const node = (page: Page, id: string, status: string) =>
