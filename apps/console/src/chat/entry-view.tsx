@@ -1,4 +1,4 @@
-import { Anchor, Button, Card, Divider, Group, Stack, Text } from '@mantine/core';
+import { Anchor, Button, Card, Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useClient } from '../session/client';
@@ -81,12 +81,13 @@ function sidesOf(difference: string): { before: string; after: string } {
 export function EntryView({ entry, onSaved }: EntryProps): ReactNode {
   if (entry.kind === 'draft') return <Draft entry={entry} onSaved={onSaved} />;
   if (entry.kind === 'run') {
-    const label = (
-      <Anchor component={Link} to={`/runs/${entry.runId}`} size="xs" c="dimmed" py={4}>
-        Started {entry.text}
-      </Anchor>
+    return (
+      <div className={classes.started}>
+        <Anchor component={Link} to={`/runs/${entry.runId}`} size="xs" c="dimmed" py={4}>
+          Started {entry.text}
+        </Anchor>
+      </div>
     );
-    return <Divider label={label} color="var(--mantine-color-default-border)" />;
   }
   return (
     <div className={classes.entry} data-kind={entry.kind}>

@@ -19,8 +19,12 @@ export function CardFace({ session }: { session: Session }): ReactNode {
       <Link to={`/sessions/${id}`} className={classes.title} draggable={false}>
         {subject || title}
       </Link>
-      <Text size="xs" c="dimmed" lineClamp={2} mt={2}>
-        {[subject && title, goal].filter(Boolean).join(': ')}
+      <Text size="xs" c="dimmed" mt={2}>
+        {subject && `${title} · `}
+        <RelativeTime time={startedAt} />
+      </Text>
+      <Text size="xs" lineClamp={2} mt={4}>
+        {goal}
       </Text>
       <Group gap={4} mt={8}>
         {stage && <Badge variant="default">{stage.name}</Badge>}
@@ -28,9 +32,6 @@ export function CardFace({ session }: { session: Session }): ReactNode {
         {(gate ?? waitsFor) && (
           <Badge color="yellow">{gate ? 'Waits for approval' : 'To be worked'}</Badge>
         )}
-        <Text size="xs" c="dimmed" ml="auto">
-          <RelativeTime time={startedAt} />
-        </Text>
       </Group>
     </>
   );

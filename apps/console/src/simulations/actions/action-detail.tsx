@@ -1,9 +1,10 @@
-import { Alert, Badge, Group, Stack, Text, Title } from '@mantine/core';
+import { Alert, Badge, Group, Stack, Title } from '@mantine/core';
 import { type SimulatedAction, type Simulation, stringifyJson } from '@playbus/contracts';
 import type { ReactNode } from 'react';
-import { Fields, Part, Verbatim } from '../../inbox/fields';
+import { Fields, Part } from '../../inbox/fields';
 import { JsonView } from '../../ui/json-view';
 import { TextDifference } from '../../ui/text-difference';
+import classes from '../simulations.module.css';
 import { guardrailWords, momentWords } from '../words';
 import { ReasoningChain, ToolCalls } from './reasoning';
 
@@ -63,7 +64,7 @@ export function ActionDetail({ action, before, simulation }: DetailProps): React
       ) : message === null ? (
         <JsonView value={args} maxHeight={240} />
       ) : (
-        <Verbatim>{message || <Text c="dimmed">The message is empty.</Text>}</Verbatim>
+        <div className={classes.message}>{message || 'The message is empty.'}</div>
       )}
       <Part title="Why">
         <ReasoningChain reasoning={action.reasoning} />

@@ -1,5 +1,5 @@
 import { Anchor, Badge, Code, Text } from '@mantine/core';
-import { isJsonObject, type Reasoning, type SimulatedCall } from '@playbus/contracts';
+import type { Reasoning, SimulatedCall } from '@playbus/contracts';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { JsonView } from '../../ui/json-view';
@@ -7,10 +7,9 @@ import classes from '../simulations.module.css';
 
 const CALL_COLOURS = { done: 'green', drafted: 'blue', blocked: 'orange', failed: 'red' };
 
-function triggerWords({ trigger = {} }: Reasoning): string {
-  const { type } = isJsonObject(trigger.payload) ? trigger.payload : {};
-  if (typeof type === 'string') return `The event ${type}`;
-  return typeof trigger.type === 'string' ? `Its ${trigger.type.replace('_', ' ')}` : 'Its trigger';
+function triggerWords({ trigger: { eventType } = {} }: Reasoning): string {
+  if (typeof eventType !== 'string') return 'Its trigger';
+  return eventType === 'schedule' ? 'Its schedule' : `The event ${eventType}`;
 }
 
 /** From the trigger, through the steps and records, to the author's own reason. */
