@@ -1,10 +1,11 @@
 // Loaded into a Playbus under test with --require. Its clock runs as usual, but ahead by the number
 // of milliseconds in the file TEST_CLOCK, which it reads on SIGUSR2 and then deletes.
+// TEST_CLOCK_START is the instant at which it begins, if that is not now.
 const { readFileSync, rmSync } = process.getBuiltinModule('node:fs');
 
 const file = String(process.env.TEST_CLOCK);
 const RealDate = Date;
-let ahead = 0;
+let ahead = Number(process.env.TEST_CLOCK_START ?? RealDate.now()) - RealDate.now();
 const now = () => RealDate.now() + ahead;
 
 globalThis.Date = new Proxy(RealDate, {

@@ -7,12 +7,15 @@ import type { Playbus } from './playbus';
 export class TestClock {
   readonly env: Record<string, string>;
   private readonly file: string;
-  private ahead = 0;
+  private ahead: number;
 
-  constructor(folder: string) {
+  /** With `start`, the clock of each process that is started begins there. */
+  constructor(folder: string, start?: number) {
+    this.ahead = start === undefined ? 0 : start - Date.now();
     this.file = join(folder, 'clock');
     const preload = JSON.stringify(join(__dirname, 'clock-preload.cjs'));
     this.env = { NODE_OPTIONS: `--require ${preload}`, TEST_CLOCK: this.file };
+    if (start !== undefined) this.env.TEST_CLOCK_START = String(start);
   }
 
   now(): number {

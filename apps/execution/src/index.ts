@@ -58,6 +58,7 @@ import { simulations } from './simulations/simulations.feature';
 import { heldRuns } from './driver/held/held.feature';
 import { monitoring } from './monitoring/monitoring.feature';
 import { stats } from './stats/stats.feature';
+import { retention } from './retention/retention.feature';
 
 export async function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   const agent = guardedAgent(new AddressPolicy(settings.allowHosts));
@@ -68,7 +69,17 @@ export async function start(settings: Settings, options: StartOptions): Promise<
       tables: [QuestionRow, RunRow, SessionRow],
       migrations: [CreateRuns1798880000000, CreateQuestions1798891000000],
       projections: [projectRun, projectQuestions, projectSession],
-      features: [monitoring, heldRuns, stats, capabilities, agents, trials, simulations, replays],
+      features: [
+        retention,
+        monitoring,
+        heldRuns,
+        stats,
+        capabilities,
+        agents,
+        trials,
+        simulations,
+        replays,
+      ],
       controllers: [
         DeliveriesController,
         LaunchesController,

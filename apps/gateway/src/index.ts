@@ -73,6 +73,7 @@ import { signIn } from './sign-in/sign-in.feature';
 import { isOperator } from './monitoring/is-operator';
 import { monitoring } from './monitoring/monitoring.feature';
 import { webConsole } from './console/console.feature';
+import { retention } from './retention/retention.feature';
 
 const DEFAULT_PORT = 4780;
 
@@ -91,6 +92,7 @@ export function start(
       ],
       projections: [projectPublishers, projectDeliveries],
       features: [
+        retention,
         monitoring,
         capabilities,
         agents,

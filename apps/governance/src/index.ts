@@ -37,6 +37,7 @@ import { WorkspacesController } from './workspaces/workspaces.controller';
 import { monitoring } from './monitoring/monitoring.feature';
 import { signIn } from './sign-in/sign-in.feature';
 import { stats } from './stats/stats.feature';
+import { retention } from './retention/retention.feature';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
@@ -52,7 +53,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         projectUsers,
         projectKeys,
       ],
-      features: [monitoring, stats, signIn],
+      features: [retention, monitoring, stats, signIn],
       controllers: [
         ActionsController,
         AgentActionsController,

@@ -21,6 +21,7 @@ import { Deliverer } from './webhooks/deliverer';
 import { DeliveryRow, projectDeliveries } from './webhooks/delivery';
 import { Subscriptions } from './webhooks/subscriptions';
 import { WebhooksController } from './webhooks/webhooks.controller';
+import { retention } from './retention/retention.feature';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
@@ -35,6 +36,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         projectForwards,
         projectDeliveries,
       ],
+      features: [retention],
       controllers: [
         InboxController,
         ChannelsController,

@@ -24,6 +24,7 @@ import { Waits } from './waits/waits';
 import { WaitsController } from './waits/waits.controller';
 import { Counts } from './workers/counts';
 import { replays } from './replays/replays.feature';
+import { retention } from './retention/retention.feature';
 
 export function start(settings: Settings, options: StartOptions): Promise<RunningService> {
   return startService(
@@ -37,7 +38,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         CreateSchedules1798890000001,
       ],
       projections: [projectHeld],
-      features: [replays],
+      features: [retention, replays],
       controllers: [DecisionsController, EventsController, FiresController, WaitsController],
       providers: [
         overtaking('triggering', EventsController),

@@ -51,3 +51,4 @@ export * from './messages/sign-in';
 export * from './messages/overview';
 export * from './messages/overload';
 export * from './messages/capabilities';
+export * from './messages/retention';

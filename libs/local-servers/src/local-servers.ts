@@ -53,3 +53,12 @@ export async function startLocalServers(options: LocalServersOptions): Promise<L
     throw error;
   }
 }
+
+/** The same for PostgreSQL alone. */
+export async function startLocalDatabase(
+  folder: string,
+  notify: Notify,
+): Promise<{ url: string; stop?: () => Promise<void> }> {
+  const { databaseUrl, stop } = await startLocalServers({ folder, notify, natsUrl: '' });
+  return { url: databaseUrl, stop };
+}

@@ -41,6 +41,20 @@ const SETTINGS = {
   log_error_verbosity: 'terse',
 };
 
+export const PROGRAM_FOLDERS = [
+  'usr/lib/postgresql/*/bin',
+  'usr/pgsql-*/bin',
+  'usr/libexec/postgresql*',
+  'usr/bin',
+  'opt/homebrew/opt/postgresql*/bin',
+  'usr/local/opt/postgresql*/bin',
+  'Applications/Postgres.app/Contents/Versions/*/bin',
+];
+
+export function postgresUrl(password: string, port: number): string {
+  return `postgres://${USER}:${password}@${LOOPBACK}:${port}/postgres`;
+}
+
 /** PostgreSQL refuses to run as root. */
 function accountFor(folder: string): Account | undefined {
   if (process.getuid?.() !== 0) return undefined;
@@ -63,15 +77,7 @@ function findPostgres(folder: string, notify: Notify, account?: Account): Promis
       title: `PostgreSQL ${version ?? `${OLDEST_VERSION} or newer`}`,
       program: 'postgres',
       setting: 'PLAYBUS_DATABASE_URL',
-      folders: [
-        'usr/lib/postgresql/*/bin',
-        'usr/pgsql-*/bin',
-        'usr/libexec/postgresql*',
-        'usr/bin',
-        'opt/homebrew/opt/postgresql*/bin',
-        'usr/local/opt/postgresql*/bin',
-        'Applications/Postgres.app/Contents/Versions/*/bin',
-      ],
+      folders: PROGRAM_FOLDERS,
       accepts: (major) => (version ? major === version : major >= OLDEST_VERSION),
       packages: {
         apt: version ? `postgresql-${version}` : 'postgresql',
@@ -141,7 +147,7 @@ export async function planPostgres(dataFolder: string, notify: Notify): Promise<
     name: 'PostgreSQL',
     processFile: join(dataFolder, 'postgres.process'),
     readyLine: 'ready to accept connections',
-    url: (port) => `postgres://${USER}:${password}@${LOOPBACK}:${port}/postgres`,
+    url: (port) => postgresUrl(password, port),
     command: (port) => ({
       ...postgres,
       args: ['-D', `${inside}/data`, '-p', String(port), ...settings],

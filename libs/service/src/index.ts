@@ -9,3 +9,6 @@ export { readBacklog } from './monitoring/backlog';
 export { readSettings, Settings } from './settings';
 export { type RunningService, type StartOptions, startService } from './start-service';
 export type { OidcSettings } from './oidc-settings';
+export { hasStream, isOwed, type Pruning, type StreamRef } from './retention/pruning';
+export { dropWhere, type PruningRule, Retention } from './retention/retention';
+export { Upkeep } from './retention/upkeep';

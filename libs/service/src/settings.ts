@@ -25,6 +25,8 @@ export abstract class Settings {
   abstract readonly trustedProxies: string[];
   abstract readonly logLevel: string;
   abstract readonly limits: Limits;
+  /** Absent when history is kept for ever. */
+  abstract readonly retentionDays?: number;
   /** Only notifications needs them. */
   abstract readonly sending: SendingSettings;
   /** Absent when no model is configured. */
@@ -76,6 +78,11 @@ export function readSettings(environment: Environment): Settings {
     (key) => SECRET_KEY.test(key),
     '64 hex digits',
   );
+  const retention = optional(
+    'PLAYBUS_RETENTION_DAYS',
+    (days) => /^[1-9]\d{0,4}$/.test(days),
+    'a whole number of days from 1 to 99999, or unset to keep all history',
+  );
   const levels = `one of ${LOG_LEVELS.join(', ')}`;
   return {
     databaseUrl: required('PLAYBUS_DATABASE_URL', /^postgres(ql)?:\/\//, 'a postgres:// URL'),
@@ -99,6 +106,7 @@ export function readSettings(environment: Environment): Settings {
     logLevel:
       optional('PLAYBUS_LOG_LEVEL', (level) => LOG_LEVELS.includes(level), levels) ?? 'info',
     limits: Object.fromEntries(Object.entries(DEFAULT_LIMITS).map(limit)) as Limits,
+    retentionDays: retention ? Number(retention) : undefined,
     sending: readSendingSettings(optional),
     model: readModelSettings(optional),
     oidc: readOidcSettings(optional),

@@ -1,3 +1,3 @@
-export { checkSecretKey, openVault } from './open-vault';
+export { checkSecretKey, openVault, opensDataKey } from './open-vault';
 export { Unreadable, Vault } from './vault';
 export { RunValues } from './run-values';

@@ -6,6 +6,7 @@ import { decrypt, encrypt } from './cipher';
 import { CreateRunValues1798891000000 } from './create-run-values.migration';
 import { CreateVault1798880000000 } from './create-vault.migration';
 import { type DataKey, Vault } from './vault';
+import { DateRunValues1799001000100 } from './date-run-values.migration';
 
 interface VaultSettings {
   databaseUrl: string;
@@ -22,6 +23,11 @@ interface KeyRow {
 }
 
 const BINDING = 'playbus data key';
+
+/** Whether a secret key is the one that a row of `vault.keys` is wrapped with. */
+export function opensDataKey(secretKey: Buffer, wrapped: Buffer): boolean {
+  return decrypt(secretKey, BINDING, wrapped) !== undefined;
+}
 
 function unwrap(rows: KeyRow[], secretKey: Buffer): DataKey[] | undefined {
   const keys = rows.flatMap(({ id, wrapped }) => {
@@ -89,6 +95,7 @@ export async function openVault(settings: VaultSettings): Promise<Vault> {
   await migrate(settings.databaseUrl, 'vault', [
     CreateVault1798880000000,
     CreateRunValues1798891000000,
+    DateRunValues1799001000100,
   ]);
   const database = await connectDatabase(settings.databaseUrl, 'vault', []);
   try {

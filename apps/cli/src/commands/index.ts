@@ -25,6 +25,7 @@ import { addReplayCommands } from './replays/replay';
 import { addRebuildCommands } from './rebuild/rebuild';
 import { addDoctorCommand } from './doctor/doctor';
 import { addValidateCommand } from './validate';
+import { addBackupCommands } from './backup/backup';
 
 /** Adds the commands that work through the API. */
 export function addCommands(program: Command): void {
@@ -47,6 +48,7 @@ export function addCommands(program: Command): void {
   addImportCommands(program);
   addReplayCommands(program);
   addRebuildCommands(program);
+  addBackupCommands(program);
   addDoctorCommand(program);
   addWorkspaceCommands(program);
   addUserCommands(program);

@@ -2,6 +2,8 @@ import type { ServiceName } from '@playbus/contracts';
 import type { RunningService, Settings, StartOptions } from '@playbus/service';
 
 export { examineFromOutside, judgeSettings, readSettings } from '@playbus/service';
+export { connectDatabase } from '@playbus/event-store';
+export { opensDataKey } from '@playbus/vault';
 
 interface Service {
   start(settings: Settings, options: StartOptions): Promise<RunningService>;

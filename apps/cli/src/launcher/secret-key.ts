@@ -9,7 +9,7 @@ interface KeptSecretKey {
 }
 
 /** A key's file must survive a power cut before the database comes to depend on it. */
-function syncFolder(folder: string): void {
+export function syncFolder(folder: string): void {
   const descriptor = openSync(folder, 'r');
   fsyncSync(descriptor);
   closeSync(descriptor);

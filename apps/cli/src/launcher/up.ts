@@ -21,7 +21,7 @@ interface UpOptions {
   json?: boolean;
 }
 
-function setting(name: string): string | undefined {
+export function setting(name: string): string | undefined {
   return process.env[name]?.trim() || undefined;
 }
 

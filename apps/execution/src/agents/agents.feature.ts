@@ -2,6 +2,7 @@ import type { Feature } from '@playbus/service';
 import { AgentWorkController } from './agent-work.controller';
 import { Briefings } from './briefings';
 import { CreateAgentWork1799000700000 } from './create-agent-work.migration';
+import { EarlierGoals } from './earlier-goals';
 import { Goals } from './goals';
 import { ModelTurns } from './model-turns';
 import { projectWork } from './offers';
@@ -12,5 +13,5 @@ export const agents: Feature = {
   migrations: [CreateAgentWork1799000700000],
   projections: [projectWork],
   controllers: [AgentWorkController],
-  providers: [Briefings, Goals, ModelTurns],
+  providers: [Briefings, EarlierGoals, Goals, ModelTurns],
 };

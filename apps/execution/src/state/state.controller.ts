@@ -15,7 +15,7 @@ import { RunQueries } from '../runs/run-queries';
 import { AutomationStates } from './automation-states';
 
 /** A run that ends like this has not done the work that it claimed. */
-const RELEASING: RunStatus[] = ['failed', 'cancelled', 'blocked_by_policy'];
+export const RELEASING: RunStatus[] = ['failed', 'cancelled', 'blocked_by_policy'];
 
 /** What runs share with each other: state and claims. */
 @Controller()

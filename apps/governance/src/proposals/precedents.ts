@@ -42,7 +42,7 @@ export class Precedents {
     const whose = guardrails?.scope === 'personal' ? (actor.startedBy ?? actor.userId ?? '') : '';
     const stream = `draft:${derivedId(step.definitionId, step.nodeId, proposal.record, whose)}`;
     const last = await this.log.last<{ id: string }>(workspaceId, stream);
-    const earlier = last && (await this.actions.get(workspaceId, last.detail.id));
+    const earlier = last && (await this.actions.find(workspaceId, last.detail.id));
     if (earlier?.progress.status === 'pending') return { pendingId: earlier.id };
     const version = (last?.version ?? 0) + 1;
     return [{ stream, version, type: 'playbus.draft.filed', detail: { id: key } }];

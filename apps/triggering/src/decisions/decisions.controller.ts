@@ -21,6 +21,7 @@ import { explainMismatch } from '@playbus/triggers';
 import { explainControl } from '../control/explain-fire';
 import { TriggerSets } from '../matching/trigger-sets';
 import { Counts } from '../workers/counts';
+import { FIRE_PRUNED } from '../retention/fire-retention';
 
 type Verdict = Pick<TriggerDecision, 'outcome' | 'reason' | 'runId' | 'proposalId'>;
 
@@ -74,6 +75,7 @@ export class DecisionsController {
     }
     const fire = await this.log.last<RunRequest>(workspaceId, fireStream(runId));
     if (!fire) return PENDING;
+    if (fire.type === FIRE_PRUNED) return pruned(fire.detail);
     const controlled = await explainControl(this.log, workspaceId, fire.detail);
     if (controlled) return controlled;
     if (trigger.worker?.mode === 'propose') return this.proposed(workspaceId, fire.detail);
@@ -95,6 +97,13 @@ export class DecisionsController {
     if (run instanceof Refusal) return PENDING;
     return { outcome: 'limited', reason: run.message ?? run.error ?? run.status, runId: id };
   }
+}
+
+function pruned({ stoppedBy, failure }: RunRequest): Verdict {
+  if (failure) return { outcome: 'failed', reason: failure };
+  if (stoppedBy) return { outcome: 'limited', reason: stoppedBy };
+  const reason = 'It matches. What came of it has been pruned (PLAYBUS_RETENTION_DAYS).';
+  return { outcome: 'fired', reason };
 }
 
 function passedOver(event: LoggedEvent, { trigger, status }: TriggerSpan): Verdict | undefined {

@@ -29,6 +29,8 @@ interface Question {
   mostlyRan: boolean;
 }
 
+const PRUNED = { position: 0, detail: {} } as LoggedEvent<Fire>;
+
 const FIRED = `SELECT string_agg(CASE WHEN EXISTS (
     SELECT FROM log.events
     WHERE stream = '${fireStream('')}' || id AND workspace_id = $1 AND version = 1 OFFSET 0
@@ -133,7 +135,8 @@ export class PastAttempts {
     const fires = await Promise.all(
       all.map((attempts) => this.log.last<Fire>(workspaceId, fireStream(runId(attempts)))),
     );
-    return new Map(all.map((attempts, index) => [attempts, fires[index] as LoggedEvent<Fire>]));
+    // One that has been pruned meanwhile had its run.
+    return new Map(all.map((attempts, index) => [attempts, fires[index] ?? PRUNED]));
   }
 
   private async deadLetters(positions: number[]): Promise<Map<number, string>> {

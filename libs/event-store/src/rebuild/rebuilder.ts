@@ -8,6 +8,9 @@ const CUT_OFF = 'The service stopped before the rebuild ended. Nothing was chang
 
 /** Runs one service's rebuild. The session that does it holds a lock, which ends if it dies. */
 export class Rebuilder {
+  /** The arguments of the advisory lock that keeps pruning off the service which `$1` names. */
+  static readonly PRUNING_LOCK = "hashtext('playbus.prune'), hashtext($1)";
+
   private working?: Promise<void>;
   private closed = false;
 
@@ -74,6 +77,8 @@ export class Rebuilder {
   }
 
   private async rebuild(session: QueryRunner, state: Rebuild): Promise<void> {
+    // Rows that were pruned meanwhile would seem to be missing, and be put back.
+    await session.query(`SELECT pg_advisory_lock(${Rebuilder.PRUNING_LOCK})`, [this.service]);
     const reprojection = new Reprojection(this.database, session, this.projections);
     let savedAt = Date.now();
     await reprojection.fill(async (progress) => {

@@ -1,0 +1,11 @@
+import type { EntityManager } from 'typeorm';
+
+/** The runs whose approved drafts are being sent, or wait for another attempt. */
+export async function runsWithErrands(manager: EntityManager): Promise<Set<string>> {
+  const rows = await manager.query<{ id: string }[]>(
+    `SELECT (SELECT detail #>> '{header,errand,cause,runId}' FROM log.events
+       WHERE stream = 'run:' || run.id AND workspace_id = run.workspace_id AND version = 1) AS id
+     FROM execution.runs AS run WHERE status IN ('running', 'waiting') AND kind = 'errand'`,
+  );
+  return new Set(rows.map(({ id }) => id));
+}

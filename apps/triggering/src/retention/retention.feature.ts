@@ -1,0 +1,4 @@
+import type { Feature } from '@playbus/service';
+import { FireRetention } from './fire-retention';
+
+export const retention: Feature = { providers: [FireRetention] };
