@@ -1,3 +1,5 @@
+import { createHmac } from 'node:crypto';
+import { connect } from 'nats';
 import {
   eventually,
   type MockServer,
@@ -6,6 +8,7 @@ import {
   startPlaybus,
 } from './harness';
 import { automate, ended, endedRuns, graph, ok, output } from './harness/flows';
+import { natsHeaders } from './harness/inlet';
 
 const TOKEN = 'a-token-for-the-scraper';
 const SECRET = 'marzipan-7731';
@@ -149,6 +152,37 @@ it('passes on a trace that is not sampled, and starts afresh from a malformed on
   expect(spans().filter((span) => span.traceId === traceId)).toEqual([]);
 });
 
+it('continues the trace of a webhook, and of a message to an inlet', async () => {
+  const appendIn = (traceId: string) =>
+    eventually(() => {
+      const { spanId } = spans().find(
+        (one) => one.traceId === traceId && one.name === 'log append',
+      )!;
+      return `00-${traceId}-${spanId}-01`;
+    });
+  const hook = caller('d');
+  const source = await ok(playbus.api.post('/webhook-sources', { name: 'till', scheme: 'hmac' }));
+  const signature = createHmac('sha256', source.secret).update('{}').digest('hex');
+  const path = `/api/webhooks/inbound/${source.id}`;
+  await ok(hook.api.raw('POST', path, '{}', { 'x-synap-signature': signature }));
+  expect(await lineage(await appendIn(hook.traceId), hook.spanId)).toEqual([
+    'gateway: POST /api/webhooks/inbound/:id',
+    'gateway: log append',
+  ]);
+
+  const { traceId, spanId } = caller('e');
+  const { subjectPrefix } = await ok(playbus.api.post('/publishers'));
+  const { host: servers, username: user, password: pass } = new URL(playbus.servers!.natsUrl);
+  const nats = await connect({ servers, user, pass });
+  const headers = natsHeaders({ traceparent: `00-${traceId}-${spanId}-01` });
+  await eventually(() => nats.jetstream().publish(`${subjectPrefix}van.left`, '{}', { headers }));
+  await nats.close();
+  expect(await lineage(await appendIn(traceId), spanId)).toEqual([
+    'gateway: inlet message',
+    'gateway: log append',
+  ]);
+});
+
 it("puts no users' data, secret or key in a span", () => {
   const sent = collector.requests.map(({ text }) => text).join();
   expect(sent).toContain('playbus.run.id');
@@ -166,6 +200,14 @@ it('serves each service its own metrics, for the token', async () => {
   expect(text).toContain('playbus_runs_finished_total{status="failed"} 1');
   expect(text).not.toContain('playbus_approvals_waiting');
   expect((await playbus.api.withKey(TOKEN).get('/runs')).status).toBe(401);
+});
+
+it('goes on working when the collector refuses spans, and says so', async () => {
+  collector.answer(() => ({ status: 400 }));
+  const { id } = await automate(playbus.api, graph([['ping', 'fetch', { url: shop.url }]]));
+  const { runId } = await ok(playbus.api.post(`/automations/${id}/trigger`));
+  expect((await ended(playbus.api, runId)).status).toBe('completed');
+  await eventually(() => expect(playbus.logs()).toContain('Spans could not be sent'));
 });
 
 it('names a service that is down, in the metrics and to the doctor', async () => {
