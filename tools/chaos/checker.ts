@@ -6,7 +6,10 @@ import { CONCURRENCY, type Item, type Kind } from './plan';
 type Guarantee = (evidence: Evidence) => string[];
 
 /** How a run may end, beside `completed`. */
-const STOPPED: Partial<Record<Kind, RunStatus>> = { rate: 'blocked_by_policy', throttle: 'skipped' };
+const STOPPED: Partial<Record<Kind, RunStatus>> = {
+  rate: 'blocked_by_policy',
+  throttle: 'skipped',
+};
 const WRITES: Partial<Record<Kind, string[]>> = {
   write: ['entity'],
   entity: ['entity'],
@@ -53,14 +56,18 @@ function passed({ calls }: Evidence, kind: Kind): number {
 
 function eventsWithoutRun({ sent, runs }: Evidence): string[] {
   const started = new Set(runs.map(({ id }) => id));
-  return sent.filter(({ id, acknowledged }) => acknowledged && !started.has(id)).map(({ id }) => id);
+  return sent
+    .filter(({ id, acknowledged }) => acknowledged && !started.has(id))
+    .map(({ id }) => id);
 }
 
 function repeatedSteps({ runs, calls, turns, writes }: Evidence): string[] {
   const goneOn = runs.flatMap(({ id, steps }) =>
     steps
-      .filter(({ type, node }, index) =>
-          type === 'completed' && steps.findLastIndex((later) => later.node === node) > index)
+      .filter(
+        ({ type, node }, index) =>
+          type === 'completed' && steps.findLastIndex((later) => later.node === node) > index,
+      )
       .map(({ node }) => `${id} ${node} went on after it had completed`),
   );
   // An attempt is logged before it is made. Of an agent's, at least one is its call of the verb.
@@ -74,16 +81,23 @@ function repeatedSteps({ runs, calls, turns, writes }: Evidence): string[] {
 
 function callsUnderOtherKeys({ calls }: Evidence): string[] {
   const varying = (by: (call: Call) => string, what: (call: Call) => string): string[] =>
-    [...grouped(calls, by)].filter(([, same]) => new Set(same.map(what)).size > 1).map(([name]) => name);
+    [...grouped(calls, by)]
+      .filter(([, same]) => new Set(same.map(what)).size > 1)
+      .map(([name]) => name);
   return [
     ...varying(placeOf, ({ key }) => key).map((place) => `${place} came under several keys`),
-    ...varying(({ key }) => key, ({ body }) => body).map((key) => `${key} came with several bodies`),
+    ...varying(
+      ({ key }) => key,
+      ({ body }) => body,
+    ).map((key) => `${key} came with several bodies`),
   ];
 }
 
 /** A run holds its place at least from the first arrival of one call to that of the other. */
 function crowdedLanes({ sent, calls }: Evidence): string[] {
-  const lanes = new Map(sent.filter(({ kind }) => kind === 'concurrency').map(({ id, lane }) => [id, lane]));
+  const lanes = new Map(
+    sent.filter(({ kind }) => kind === 'concurrency').map(({ id, lane }) => [id, lane]),
+  );
   const inside = new Map<number, number>();
   return [...grouped(calls, placeOf).values()].flatMap(([call]) => {
     const lane = call && lanes.get(call.id);
@@ -101,13 +115,19 @@ function exceededLimits(evidence: Evidence): string[] {
     ...crowdedLanes(evidence),
     ...Object.entries(plan.limits)
       .filter(([kind, limit]) => passed(evidence, kind as Kind) > limit)
-      .map(([kind, limit]) => `${passed(evidence, kind as Kind)} runs passed the ${kind} limit of ${limit}`),
+      .map(
+        ([kind, limit]) =>
+          `${passed(evidence, kind as Kind)} runs passed the ${kind} limit of ${limit}`,
+      ),
     ...calls.filter(({ id }) => rejected.has(id)).map(({ id }) => `${id} went on, though rejected`),
   ];
 }
 
 function stuckWork({ runs, undelivered }: Evidence): string[] {
-  return [...runs.filter(isUnfinished).map(({ id, status }) => `${id} is ${status}`), ...undelivered];
+  return [
+    ...runs.filter(isUnfinished).map(({ id, status }) => `${id} is ${status}`),
+    ...undelivered,
+  ];
 }
 
 /** The minimum is everything: a fault may delay work, but is no reason for it to fail. */
@@ -128,7 +148,9 @@ function workNotDone(evidence: Evidence): string[] {
   });
   const unused = Object.entries(plan.limits).flatMap(([kind, limit]) => {
     const due = Math.min(limit, plan.items.filter((item) => item.kind === kind).length);
-    return passed(evidence, kind as Kind) < due ? `fewer than ${due} runs passed the ${kind} limit` : [];
+    return passed(evidence, kind as Kind) < due
+      ? `fewer than ${due} runs passed the ${kind} limit`
+      : [];
   });
   return [...shortfalls, ...unused];
 }
@@ -148,5 +170,7 @@ const GUARANTEES = {
 
 /** The violations of each guarantee. None of them depends on how fast the machine is. */
 export function check(evidence: Evidence): Record<string, string[]> {
-  return Object.fromEntries(Object.entries(GUARANTEES).map(([name, judge]) => [name, judge(evidence)]));
+  return Object.fromEntries(
+    Object.entries(GUARANTEES).map(([name, judge]) => [name, judge(evidence)]),
+  );
 }

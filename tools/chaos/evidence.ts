@@ -69,8 +69,10 @@ async function compareProjections(installation: Installation): Promise<string[]>
   return rebuilds.flatMap(({ service, tables }) =>
     tables
       .filter(({ missing, different, extra }) => missing + different + extra > 0)
-      .map(({ table, missing, different, extra }) =>
-          `${service}.${table}: ${missing} missing, ${different} different, ${extra} extra`),
+      .map(
+        ({ table, missing, different, extra }) =>
+          `${service}.${table}: ${missing} missing, ${different} different, ${extra} extra`,
+      ),
   );
 }
 

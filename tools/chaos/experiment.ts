@@ -45,14 +45,17 @@ export class Experiment {
       strikeAll(installation, plan.faults, () => load.republish()),
       load.send(plan),
     ]);
-    const flowsAgain = (): boolean => recoveries({ sent, calls, struck }).every(({ ms }) => ms < Infinity);
+    const flowsAgain = (): boolean =>
+      recoveries({ sent, calls, struck }).every(({ ms }) => ms < Infinity);
     await eventually(flowsAgain, STALL_MS).catch(() => undefined);
     load.stopProbing();
     await this.drain(load);
     await Promise.all([load.stop(), ...users]);
     const stored = await readStored(installation);
     const turns = model.prompts.map(({ task }) => task);
-    const crashed = [...installation.processes].filter(([, { crashes }]) => crashes > 0).map(([name]) => name);
+    const crashed = [...installation.processes]
+      .filter(([, { crashes }]) => crashes > 0)
+      .map(([name]) => name);
     return { ...stored, plan, sent, badAnswers, calls, turns, struck, crashed };
   }
 
@@ -74,7 +77,9 @@ export class Experiment {
   /** Saves the playbooks, and gives their workspace's id. */
   private async define({ limits }: Plan): Promise<string> {
     const { api } = this.installation;
-    const source = playbooks(this.endpoint.url, limits).map((one) => stringifyJson(one)).join('\n---\n');
+    const source = playbooks(this.endpoint.url, limits)
+      .map((one) => stringifyJson(one))
+      .join('\n---\n');
     const { results, problems } = await eventually(() => ok(api.post('/apply', { source })));
     if (results.some(({ status }: { status: string }) => status !== 'active'))
       throw new Error(`The playbooks were refused: ${stringifyJson(problems)}`);

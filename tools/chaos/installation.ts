@@ -98,7 +98,9 @@ export class Installation {
 
   /** Never one that has ended, since its port may be another program's by now. */
   private gateway(): string {
-    const running = ['gateway-1', 'gateway-2'].map((name) => this.process(name)).filter(({ ready }) => ready);
+    const running = ['gateway-1', 'gateway-2']
+      .map((name) => this.process(name))
+      .filter(({ ready }) => ready);
     const next = running[this.turn++ % running.length];
     if (!next) throw new Error('No gateway is running.');
     return next.announced;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connectNats } from '@playbus/bus';
-import { inletPrefix, type ProposalView, stringifyJson } from '@playbus/contracts';
+import { inletPrefix, type Proposal, stringifyJson } from '@playbus/contracts';
 import type { NatsConnection } from 'nats';
 import type { Answer } from '../../e2e/harness/api';
 import { natsHeaders } from '../../e2e/harness/inlet';
@@ -73,7 +73,7 @@ export class Load {
     const { api } = this.installation;
     for (; !this.stopped; await sleep(RETRY_MS)) {
       const listed = await this.attempt(api.get('/proposals?limit=500'));
-      const pending = (listed?.body.proposals ?? []) as ProposalView[];
+      const pending = (listed?.body.proposals ?? []) as Proposal[];
       const idsOf = (rejected: boolean): string[] =>
         pending
           .filter(({ action }) => stringifyJson(action.args).includes('lane 0') === rejected)

@@ -31,16 +31,28 @@ async function main(): Promise<number> {
       bin: { type: 'string' },
     },
   }).values;
-  const plan = makePlan(wholeNumber('seed', seed), wholeNumber('events', events), wholeNumber('faults', faults));
+  const plan = makePlan(
+    wholeNumber('seed', seed),
+    wholeNumber('events', events),
+    wholeNumber('faults', faults),
+  );
   const folder = scratchFolder();
   console.error(`The logs are in ${folder}, which stays unless the seed passes.`);
-  const experiment = await Experiment.prepare(bin ? resolve(bin) : await build(join(folder, 'dist')), folder);
+  const experiment = await Experiment.prepare(
+    bin ? resolve(bin) : await build(join(folder, 'dist')),
+    folder,
+  );
   // The processes end with this one, but a paused one would not notice.
-  process.once('exit', () => experiment.installation.processes.forEach((each) => each.signal('SIGKILL')));
+  process.once('exit', () =>
+    experiment.installation.processes.forEach((each) => each.signal('SIGKILL')),
+  );
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => process.exit(130));
   const start = Date.now();
   const evidence = await experiment.run(plan).finally(() => experiment.stop());
-  const verdicts = { ...check(evidence), 'work flows within 30 s of each fault': slowRecoveries(evidence) };
+  const verdicts = {
+    ...check(evidence),
+    'work flows within 30 s of each fault': slowRecoveries(evidence),
+  };
   console.log(report(evidence, verdicts, Date.now() - start));
   if (Object.values(verdicts).flat().length > 0) return 1;
   rmSync(folder, { recursive: true, force: true });

@@ -65,7 +65,9 @@ function* dealt<Card>(cards: readonly Card[], random: Random): Generator<Card, n
 }
 
 function planItems(count: number, random: Random): Item[] {
-  const cards = Object.entries(SHARES).flatMap(([kind, share]) => Array<Kind>(share).fill(kind as Kind));
+  const cards = Object.entries(SHARES).flatMap(([kind, share]) =>
+    Array<Kind>(share).fill(kind as Kind),
+  );
   const kinds = dealt(cards, random);
   return Array.from({ length: count }, (_, index) => {
     const kind = kinds.next().value;
@@ -94,7 +96,9 @@ function planFaults(count: number, random: Random): Fault[] {
     atMs: 1000 + index * FAULT_EVERY_MS + random(FAULT_EVERY_MS / 2),
   }));
   // Two nodes must be enough to finish the work.
-  const last = faults.findLast(({ kind, target }) => kind === 'wipe NATS' || target?.startsWith('nats'));
+  const last = faults.findLast(
+    ({ kind, target }) => kind === 'wipe NATS' || target?.startsWith('nats'),
+  );
   if (last?.target) last.downMs = Infinity;
   return faults;
 }

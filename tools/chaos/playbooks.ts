@@ -14,7 +14,12 @@ export function playbooks(url: string, { rate, throttle }: Plan['limits']): obje
   });
   const write = { id: 'write', tool: 'entity_create', profileSlug: 'receipt', title: ID };
   const notify = { id: 'notify', tool: 'notify_user', title: ID };
-  const agent = { id: 'agent', agent: 'executor', instructions: ID, allowed_tools: ['entity_create'] };
+  const agent = {
+    id: 'agent',
+    agent: 'executor',
+    instructions: ID,
+    allowed_tools: ['entity_create'],
+  };
   const concurrency = { limit: CONCURRENCY, key: 'trigger.payload.data.lane' };
   const parts: Record<Kind, { steps?: object[]; on?: object; guardrails?: object }> = {
     plain: {},
@@ -22,7 +27,9 @@ export function playbooks(url: string, { rate, throttle }: Plan['limits']): obje
     write: { steps: [write] },
     entity: { on: { type: 'data_change', event: undefined, collection: 'crate', on: ['create'] } },
     timer: { steps: [call('first'), { id: 'rest', wait: '2s' }] },
-    approval: { steps: [{ id: 'gate', approve: `Let ${ID} of lane {{ trigger.payload.data.lane }} go?` }] },
+    approval: {
+      steps: [{ id: 'gate', approve: `Let ${ID} of lane {{ trigger.payload.data.lane }} go?` }],
+    },
     concurrency: { steps: [call('first'), { id: 'rest', wait: '1s' }], on: { concurrency } },
     rate: { steps: [notify], guardrails: { rate_limit_per_recipient: `${rate}/day` } },
     throttle: { on: { maxRunsPerDay: throttle } },

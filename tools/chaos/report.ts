@@ -7,7 +7,11 @@ function seconds(ms = 0): string {
   return `${(ms / 1000).toFixed(1)} s`;
 }
 
-export function report(evidence: Evidence, verdicts: Record<string, string[]>, tookMs: number): string {
+export function report(
+  evidence: Evidence,
+  verdicts: Record<string, string[]>,
+  tookMs: number,
+): string {
   const { plan, sent, runs, calls, turns } = evidence;
   const times = recoveries(evidence);
   const sorted = times.map(({ ms }) => ms).sort((left, right) => left - right);
