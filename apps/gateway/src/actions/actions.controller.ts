@@ -83,14 +83,16 @@ export class ActionsController {
     @Query() { filter, cursor: start, limit }: ActionQuery,
   ): Promise<StreamableFile> {
     const request = { workspaceId, actor, ...filter, uncounted: true };
+    let left = Number(limit ?? Infinity);
     const read = (cursor?: string): Promise<Page<LoggedAction>> =>
-      this.services.ask(listActions, { ...request, limit: Number(limit ?? EXPORT_PAGE), cursor });
+      this.services.ask(listActions, { ...request, limit: Math.min(left, EXPORT_PAGE), cursor });
     // Read before the answer begins, so that a refusal still gets its status.
     let page = await read(start);
     async function* lines(): AsyncGenerator<string> {
       for (;;) {
         yield page.items.map((action) => `${stringifyJson(action)}\n`).join('');
-        if (!page.nextCursor || limit) return;
+        left -= page.items.length;
+        if (!page.nextCursor || left <= 0) return;
         page = await read(page.nextCursor);
       }
     }

@@ -8,7 +8,14 @@ import { escapeLike } from '../values/like';
 import { numberOf, tidy } from '../values/numbers';
 import { compileChanged, compilePath } from './compile-path';
 import { compileComparison } from './compile-comparison';
-import { EvaluationFailure, missing, nameOf, returningFailure, typeOf } from './failure';
+import {
+  EvaluationFailure,
+  mapWithinLength,
+  missing,
+  nameOf,
+  returningFailure,
+  typeOf,
+} from './failure';
 import { Needs, PIPES, textOf } from './pipes';
 import type { Closure, Scope } from './scope';
 
@@ -72,7 +79,7 @@ export function compileParts(
     const escape = escapes[index] as (value: Json) => string;
     return (scope, item) => escape(evaluate(scope, item));
   });
-  return (scope, item) => parts.map((part) => part(scope, item));
+  return (scope, item) => mapWithinLength(parts, (part) => part(scope, item));
 }
 
 function compileJoined(node: Expression, destination: Destination, context: Context): Closure {
@@ -115,7 +122,7 @@ function pipeFunction(
     // A scope of its own marks this pass, for comparisons that prepare their right side once.
     const { now, record, old } = scope;
     const pass: Scope = { lookup: (root) => scope.lookup(root), now, record, old };
-    if (name === 'map') return input.map((item) => each(pass, item) as Json);
+    if (name === 'map') return mapWithinLength(input, (item) => each(pass, item) as Json);
     return input.filter((item) => isTruthy(each(pass, item)));
   };
 }

@@ -11,6 +11,28 @@ export class EvaluationFailure {
   ) {}
 }
 
+/** A step's limit on size is checked on the finished value, which must first fit in memory. */
+const MAX_CHARACTERS = 64_000_000;
+
+export function checkLength(characters: number): void {
+  if (characters <= MAX_CHARACTERS) return;
+  const message = `The result is too large to hold: over ${MAX_CHARACTERS} characters.`;
+  throw new EvaluationFailure('too_large', message);
+}
+
+/** Like `map`, but fails as soon as the texts that it has made are too long together. */
+export function mapWithinLength<Item, Result>(
+  items: Item[],
+  make: (item: Item) => Result,
+): Result[] {
+  let characters = 0;
+  return items.map((item) => {
+    const made = make(item);
+    if (typeof made === 'string') checkLength((characters += made.length));
+    return made;
+  });
+}
+
 /** Closures throw their failure; this turns it into the returned value that callers get. */
 export function returningFailure<Input, Result>(
   evaluate: (input: Input) => Result,

@@ -3,6 +3,7 @@ import { DateTime } from 'luxon';
 import { equalityKey } from '../values/compare';
 import { instantOf } from '../values/instants';
 import { calculate, type Numeric, numberOf } from '../values/numbers';
+import { checkLength, mapWithinLength } from './failure';
 
 /** What a pipe needed and did not get, such as "a list". */
 export class Needs {
@@ -128,8 +129,13 @@ function unique(items: Json[]): Json[] {
 }
 
 function join(items: Json[], [separator = ', ']: Json[]): string {
-  const texts = items.filter((item) => item !== null).map(textOf);
-  return storableText(texts.join(textOf(separator)));
+  const texts = mapWithinLength(
+    items.filter((item) => item !== null),
+    textOf,
+  );
+  const between = textOf(separator);
+  checkLength(between.length * texts.length);
+  return storableText(texts.join(between));
 }
 
 const number: Apply = (input, [places, locale = 'en-US']) =>
