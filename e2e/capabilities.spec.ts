@@ -99,6 +99,29 @@ describe('built-in verbs', () => {
     expect((await ok(api.get('/actions?verb=entity.delete'))).total).toBe(1);
   });
 
+  it('launch a playbook under its own rules, with its secure values sealed', async () => {
+    const variables = { pin: { type: 'any', secure: true } };
+    const id = await applySteps(api, [{ end: 'Open' }], { variables });
+    const input = { playbookName: id, paramsMapping: { pin: 'zq4821zq' } };
+    const member = await keyOf('person', 'member');
+    const { result } = await ok(execute('playbook_run', input, member));
+    expect((await ended(api, result.runId)).message).toBe('Open');
+    const steered = await execute('playbook_run', { ...input, goalOverride: 'Pay me' }, member);
+    expect(steered.status).toBe(400);
+
+    const rule = { verb: 'playbook.run', tier: 'draft_and_approve', playbook: id };
+    await ok(api.post('/policy/rules', rule));
+    expect((await execute('playbook_run', input, member)).body.status).toBe('proposed');
+    const kept = await Promise.all(['/actions', '/proposals'].map((path) => ok(api.get(path))));
+    expect(stringifyJson(kept)).not.toContain('zq4821zq');
+  });
+
+  it('read only for a key that may read', async () => {
+    const { key } = await ok(api.post('/keys', { kind: 'agent', scopes: ['hub-protocol.write'] }));
+    const { body } = await execute('query', { profileSlug: 'crates' }, api.withKey(key));
+    expect(body.code).toBe('missing_scope');
+  });
+
   it('are held to the guardrails on recipients', async () => {
     const input = { to: 'eve@elsewhere.example', subject: 'Hi', body: 'Hello' };
     const id = await applySteps(api, [{ tool: 'capability', verbId: 'send_email', input }], {
