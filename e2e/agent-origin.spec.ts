@@ -1,6 +1,6 @@
 import { eventually, type Playbus, startPlaybus } from './harness';
-import { applySteps, ended, launch, ok, runIn } from './harness/flows';
-import { addMember, addNote, listed } from './proposals-setup';
+import { applySteps, ended, inNewWorkspace, launch, ok, runIn } from './harness/flows';
+import { addMember, addNote, applyPlaybook, listed } from './proposals-setup';
 
 let playbus: Playbus;
 
@@ -36,4 +36,23 @@ it("holds a run to agents' rules once it has taken an agent's event, also after 
   expect((await ended(admin, untouched)).status).toBe('completed');
   expect(await listed(admin, 'proposals')).toHaveLength(2);
   expect((await ok(admin.get(`/entities/${note.id}`))).title).toBe('By hand');
+});
+
+it("holds a run to agents' rules once an agent has closed the goal that it waits for", async () => {
+  const admin = await inNewWorkspace(playbus.api);
+  const { api: agent } = await (await addMember(admin, 'ida', 'member')).key('agent');
+  const rule = { verb: 'entity.create', tier: 'draft_and_approve', forAgents: true };
+  await ok(admin.post('/policy/rules', rule));
+  const playbook = await applyPlaybook(admin, { goalTemplate: 'Find a title' });
+  const id = await applySteps(admin, [{ playbook }, { tool: 'create_task', title: 'Use it' }]);
+  const afterReportBy = async (reporter) => {
+    const runId = await launch(admin, id);
+    const work = await eventually(
+      async () => (await ok(admin.get('/agent-work'))).work[0] ?? false,
+    );
+    await ok(reporter.post(`/agent-work/${work.id}/report`, { result: 'Tides' }));
+    return (await runIn(admin, runId, 'completed', 'waiting_for_approval')).status;
+  };
+  expect(await afterReportBy(admin)).toBe('completed');
+  expect(await afterReportBy(agent)).toBe('waiting_for_approval');
 });

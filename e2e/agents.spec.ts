@@ -123,6 +123,26 @@ describe('with no model', () => {
     expect(work).toMatchObject({ role: 'planner', guidance: 'Be wary.', verbs: ['query'] });
   });
 
+  it('a step reads the guidelines that apply to it, from the broadest, and needs an active agent', async () => {
+    await apply({ kind: 'agent', name: 'Bike scout', slug: 'scout', role: 'planner' });
+    const scopes = {
+      Fourth: { playbook: 'Survey' },
+      Third: { agent: 'Bike scout' },
+      Second: { role: 'planner' },
+      First: {},
+      Never: { role: 'planner', playbook: 'Another' },
+    };
+    for (const [name, scope] of Object.entries(scopes))
+      await apply({ kind: 'guideline', name, text: 'Mind it.', ...scope });
+    const id = await applySteps(admin, [{ agent: 'scout', instructions: 'Look' }], {
+      name: 'Survey',
+    });
+    const { guidance } = await workOf(admin, await launch(admin, id));
+    expect(guidance.match(/^\w+(?=:)/gm)).toEqual(['First', 'Second', 'Third', 'Fourth']);
+    await ok(admin.post('/agents/scout/pause'));
+    expect((await ended(admin, await launch(admin, id))).error).toContain('"scout" is paused');
+  });
+
   it('a goal waits, and closes only under its criteria', async () => {
     const [done, lost] = [await openGoal(), await openGoal()];
     const report = async ({ runId }, body) =>
@@ -130,7 +150,10 @@ describe('with no model', () => {
     expect((await workOf(admin, done.runId)).instructions).toContain('<data>the red one</data>');
     expect(refusalOf(await report(done, { result: 'Mended' }))).toBe('409 criteria_unmet');
     await ok(admin.post(`${done.path}/evidence`, BRAKES));
-    await ok(report(done, { result: 'Mended' }));
+    const once = admin.withHeaders({ 'idempotency-key': 'mended' });
+    const path = `/agent-work/${(await workOf(admin, done.runId)).id}/report`;
+    for (let time = 0; time < 2; time++)
+      expect((await ok(once.post(path, { result: 'Mended' }))).status).toBe('completed');
     await ok(report(lost, { failure: 'It was stolen' }));
     expect(await ok(admin.get(done.path))).toMatchObject({ status: 'closed', waitsFor: null });
     expect(await ok(admin.get(lost.path))).toMatchObject({

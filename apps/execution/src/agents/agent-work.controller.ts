@@ -101,7 +101,8 @@ export class AgentWorkController {
     const leased = await this.lease(action);
     if (leased instanceof Refusal) return leased;
     const { work, step } = leased;
-    if (result === undefined && failure === undefined) return work;
+    // A goal's result closes its session, which the gateway asks for next.
+    if (failure === undefined && (result === undefined || work.kind === 'goal')) return work;
     const outcome: JsonObject = failure === undefined ? { result: result ?? null } : { failure };
     const value = { type: 'report', by: work.takenBy, ...outcome };
     const run = { workspaceId, id: work.runId };

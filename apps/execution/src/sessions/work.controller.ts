@@ -93,7 +93,8 @@ export class WorkController {
       if (change instanceof Refusal) return change;
       // The outbox does both as well. They are done here so that the caller reads its own write.
       const run = { workspaceId: row.workspaceId, id: row.runId };
-      await this.driver.send(run, { type: 'signal', step: '', value: args.summary ?? null });
+      const value = args.summary ?? null;
+      await this.driver.send(run, { type: 'signal', step: '', value }, action.actor.agentId);
       await this.gates.align(row);
       return change;
     });

@@ -10,6 +10,7 @@ import {
   stringifyJson,
   takeWork,
 } from '@playbus/contracts';
+import { derivedId } from '@playbus/event-store';
 import { type Listing, listing } from '../edge/dto';
 import { Refused } from '../edge/errors';
 import { type Caller, Route, Who } from '../edge/route';
@@ -64,20 +65,15 @@ export class AgentWorkController {
       const message = 'Give exactly one of progress, result and failure.';
       throw new Refused(invalidField(given[1] ?? 'result', 'invalid_report', message));
     }
-    // A repeat may find its work gone, which execution knows how to answer.
-    const work =
-      name === 'result' &&
-      (await this.read(caller, id).catch((error: unknown) => {
-        if (!(error instanceof Refused)) throw error;
-      }));
-    if (work && work.kind === 'goal') return this.close(caller, work, body);
-    return this.services.perform(caller, reportWork, { id, [name]: body[name], ...seenBy(caller) });
+    const report = { id, [name]: body[name], ...seenBy(caller) };
+    const work = await this.services.perform(caller, reportWork, report);
+    return name === 'result' && work.kind === 'goal' ? this.close(caller, work, body) : work;
   }
 
   /** By the session's own verb, so that its criteria and any policy rule about it hold. */
   private async close(
     caller: Caller,
-    { id, sessionId }: AgentWork,
+    work: ReportedWork,
     { result, reason }: ReportWorkDto,
   ): Promise<ReportedWork> {
     const summary = typeof result === 'string' ? result : stringifyJson(result);
@@ -85,10 +81,17 @@ export class AgentWorkController {
       const message = `A goal's result is its summary, of up to ${MAX_SUMMARY} characters.`;
       throw new Refused(invalidField('result', 'invalid_field', message));
     }
-    const work = await this.take({ ...caller, requestKey: undefined }, id, {});
-    const wish = { id: sessionId as string, summary, reason: reason ?? undefined };
+    const requestKey = caller.requestKey && derivedId('close', caller.requestKey);
+    const wish = { id: work.sessionId as string, summary, reason: reason ?? undefined };
     const args = { ...wish, visibleTo: seenBy(caller).visibleTo };
-    await this.services.perform(caller, completeSession, args, wish, undefined, GRADING);
+    await this.services.perform(
+      { ...caller, requestKey },
+      completeSession,
+      args,
+      wish,
+      undefined,
+      GRADING,
+    );
     return { ...work, status: 'completed', leaseUntil: null };
   }
 }
