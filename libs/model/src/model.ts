@@ -51,12 +51,18 @@ export class ModelFailure extends Error {
   }
 }
 
+/** The server's own words may quote the prompt or the key, so they are not passed on. */
+const ADVICE: Record<number, string> = {
+  401: ' Check PLAYBUS_MODEL_KEY.',
+  404: ' Check PLAYBUS_MODEL and PLAYBUS_MODEL_URL.',
+};
+
 function failureOf(cause: unknown): ModelFailure {
   const { statusCode = 0, isRetryable, name } = cause as Error & JsonObject;
   const { responseHeaders } = cause as { responseHeaders?: Record<string, string> };
   if (Number(statusCode) >= 400) {
     const code = isRetryable ? 'model_unavailable' : 'model_refused';
-    const message = `The model's server answered with status ${statusCode}.`;
+    const message = `The model's server answered with status ${statusCode}.${ADVICE[Number(statusCode)] ?? ''}`;
     return new ModelFailure(code, message, responseHeaders?.['retry-after']);
   }
   const what = name === 'TimeoutError' ? 'did not answer in time' : 'gave no usable answer';
