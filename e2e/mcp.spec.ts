@@ -137,20 +137,18 @@ it('enables a worker of a playbook that has a subject', async () => {
     profileSlug: 'tenant',
   });
   const worker = { name: 'Greet', key: 'created' };
-  expect((await attempt(agent, 'enable_worker', worker)).body.error).toContain('dataContract');
-  const about = { id: 'a', label: 'A tenant', nodeIds: ['goal'] };
-  const dataContract = {
-    version: 1,
-    mode: 'react',
-    gets: [{ ...about, origin: 'synap', event: 'entity.create.completed' }],
-    stores: [],
-    reacts: [{ ...about, kind: 'process' }],
-  };
-  const change = { playbookId: 'Greet', metadata: { dataContract } };
-  await approve((await call(agent, 'update_playbook', change)).proposalId);
+  await approve((await call(agent, 'enable_worker', worker)).proposalId);
   await eventually(async () => (await call(agent, 'get_playbook', { name: 'Greet' })).version > 1);
-  expect((await call(agent, 'enable_worker', worker)).status).toBe('proposed');
-  expect((await call(person, 'enable_worker', worker)).version).toBe(3);
+  expect((await call(person, 'enable_worker', { ...worker, mode: 'run' })).version).toBe(3);
+
+  const { subjectProfileSlug } = playbook;
+  await call(person, 'create_playbook', {
+    name: 'Wave',
+    subjectProfileSlug,
+    steps: [{ end: 'Hi' }],
+  });
+  const refused = await attempt(agent, 'enable_worker', { name: 'Wave', key: 'created' });
+  expect(refused.body.error).toContain('dataContract');
 });
 
 it('reads and writes entities, once for a key', async () => {

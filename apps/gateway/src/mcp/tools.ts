@@ -98,7 +98,7 @@ export const TOOLS: Record<string, RouteTool> = {
     method: 'POST',
     path: '/playbooks/{id}/workers/enable',
     id: PLAYBOOK,
-    advice: `A worker is a playbook's own trigger. ${PROPOSED} For an agent the playbook must have a metadata.dataContract, which update_playbook can add.`,
+    advice: `A worker is a playbook's own trigger. ${PROPOSED} For an agent, a playbook with steps must have a metadata.dataContract, which update_playbook can add.`,
   },
   promote_session_to_playbook: {
     method: 'POST',

@@ -114,6 +114,8 @@ export function checkDefinition(
   });
   const triggers = isField(kind, 'triggers') ? starts.triggers : [];
   const automatic = triggers.some(({ type }) => type !== 'manual');
+  // A goal has no steps that a contract could describe.
+  const needsContract = kind === 'automation' || (automatic && compiled !== undefined);
   const contract = checkDataContract(document, compiled);
   const bounds = compileGuardrails(
     starts.impliesPersonal ? { ...fields, scope: 'personal' } : fields,
@@ -128,7 +130,7 @@ export function checkDefinition(
     checkQuestions(declarations, triggers, compiled),
     checkGoal(goalTemplate ?? '', declared),
     checkWork(fields),
-    byAgent && (automatic || kind === 'automation') ? missingContract(document) : [],
+    byAgent && needsContract ? missingContract(document) : [],
     byAgent ? contract : contract.map((problem) => ({ ...problem, severity: 'warning' })),
     checkMessages(fields),
   );
