@@ -1,8 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson, stringifyJson } from '@playbus/contracts';
-import { type Api, type MockModel, type Playbus, startMockModel, startPlaybus } from './harness';
-import { ok } from './harness/flows';
+import {
+  type Api,
+  eventually,
+  type MockModel,
+  type Playbus,
+  startMockModel,
+  startPlaybus,
+} from './harness';
+import { automate, graph, ok, output } from './harness/flows';
 
 let playbus: Playbus;
 let model: MockModel;
@@ -42,8 +49,8 @@ steps:
 const RAISE = { summary: 'Raised the price.', edits: [{ find: '* 12', replace: '* 15' }] };
 const apply = (source: string) => ok(api.post('/apply', { source }));
 const draft = (wish: object, as = api) => as.post('/copilot/draft', { instruction: 'Go', ...wish });
-const save = ({ source, playbookId, version }: any, as = api) =>
-  as.post('/copilot/save', { source, playbookId, version });
+const save = ({ source, playbookId, automationId, version }: any, as = api) =>
+  as.post('/copilot/save', { source, playbookId, automationId, version });
 const keyFor = async (key: object) => {
   const scopes = ['hub-protocol.read', 'hub-protocol.write'];
   return api.withKey((await ok(api.post('/keys', { scopes, ...key }))).key);
@@ -73,7 +80,7 @@ describe('drafts', () => {
 
     expect((await api.get('/playbooks/Hire')).status).toBe(404);
     expect(await ok(save(drafted))).toMatchObject({ version: 1, status: 'active' });
-    expect((await save(drafted)).body.code).toBe('name_taken');
+    expect((await save({ source: source.replace('12', '13') })).body.code).toBe('name_taken');
   });
 
   it('offers nothing after three attempts with errors, or when the model declines', async () => {
@@ -126,6 +133,45 @@ describe('drafts', () => {
     const agent = await keyFor({ kind: 'agent' });
     const { status, body } = await save(await ok(draft({ playbookId: id }, agent)), agent);
     expect([status, body.status]).toEqual([202, 'proposed']);
+    await ok(api.post(`/proposals/${body.proposalId}/approve`));
+    const { source } = await eventually(() => ok(api.get(`/playbooks/${id}/versions/3`)));
+    expect(source).toBe(`status: paused\n${hire('New').replace('* 12', '* 15')}`);
+  });
+
+  it('lets one of two saves of a version through', async () => {
+    const [{ id }] = (await apply(hire('Raced'))).results;
+    const sources = ['13', '14'].map((price) => hire('Raced').replace('12', price));
+    const answers = await Promise.all(
+      sources.map((source) => save({ source, playbookId: id, version: 1 })),
+    );
+    expect(answers.map(({ body }) => body.code ?? body.version).sort()).toEqual([
+      2,
+      'stale_version',
+    ]);
+  });
+
+  it('edits an automation that is a graph, and leaves it as active as it was', async () => {
+    const flow = graph([output('tell', 'notification', { body: 'Oil the chains' })]);
+    const { id, name } = await automate(api, flow);
+    replies({ summary: 'Tyres.', edits: [{ find: 'Oil the chains', replace: 'Pump the tyres' }] });
+    const { stdout } = await playbus.cli(['copilot', 'tyres', '--edit', name, '--yes']);
+    expect(stdout).toContain('as version 2. It is active.');
+    expect(prompts()[0]?.system).toContain('sourceHandle');
+    expect((await api.get(`/automations/${id}`)).text).toContain('Pump the tyres');
+  });
+
+  it("drafts, saves and chats under the console's cookie, and only from the console", async () => {
+    const visitor = api.withKey(undefined).withHeaders({ 'x-playbus-console': '1' });
+    const token = new URL((await ok(api.post('/users/operator/sign-in-link'))).url).hash.slice(1);
+    const { headers } = await visitor.post('/sign-in/link', { token });
+    const person = visitor.withHeaders({ cookie: headers.getSetCookie()[0].split(';')[0] });
+    replies({ summary: '', source: hire('Signed in') });
+    const drafted = await ok(draft({}, person));
+    const elsewhere = person.withHeaders({ 'x-playbus-console': '' });
+    expect((await save(drafted, elsewhere)).body.code).toBe('not_from_console');
+    const { id } = await ok(save(drafted, person));
+    const { question } = await ok(person.post('/copilot/chat', { playbookId: id }));
+    expect(question.text).toBe('For how many days?');
   });
 
   it('asks before saving in the terminal, and edits a file in place', async () => {

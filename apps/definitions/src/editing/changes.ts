@@ -8,12 +8,13 @@ import {
   Refusal,
   STATUS_AFTER,
 } from '@playbus/contracts';
-import { splitFields } from '@playbus/flow';
+import { readDefinitionText, splitFields } from '@playbus/flow';
+import { Settings } from '@playbus/service';
 import { toFile } from '../files/to-file';
 import { DefinitionStore } from '../store/definition-store';
 import type { Stored } from '../store/stored';
 import { VersionStore } from '../store/version-store';
-import { Editor, type Plan } from './editor';
+import { Editor, type Plan, type Save } from './editor';
 import { intendedStatus, refuseChange } from './rules';
 
 /** Works out what each verb would do to a definition, and writes nothing. */
@@ -23,6 +24,7 @@ export class Changes {
     private readonly editor: Editor,
     private readonly store: DefinitionStore,
     private readonly versions: VersionStore,
+    private readonly settings: Settings,
   ) {}
 
   async plan(
@@ -31,8 +33,12 @@ export class Changes {
     change: DefinitionChange,
   ): Promise<Plan> {
     const { workspaceId, args } = action;
-    const { reference = '', fields = {}, restore, expectedVersion } = args;
-    if (change === 'create') return this.editor.planCreation(action, kind, fields);
+    const { reference = '', fields = {}, source, restore, expectedVersion } = args;
+    if (change === 'create') {
+      const save =
+        source === undefined ? splitFields(kind, fields) : this.readText(kind, source, fields);
+      return save instanceof Refusal ? save : this.editor.planCreation(action, save);
+    }
     const before = await this.store.get({ workspaceId, kind, reference });
     if (before instanceof Refusal) return before;
     if (change === 'archive' && before.status === 'archived') return before;
@@ -40,9 +46,17 @@ export class Changes {
     if (refusal) return refusal;
     if (change !== 'update')
       return this.planPatch(action, before, { status: STATUS_AFTER[change] });
-    return restore === undefined
-      ? this.planPatch(action, before, fields)
-      : this.planRestoring(action, before, restore);
+    if (restore !== undefined) return this.planRestoring(action, before, restore);
+    if (source === undefined) return this.planPatch(action, before, fields);
+    const save = this.readText(kind, source, { name: before.name, ...fields });
+    return save instanceof Refusal ? save : this.editor.planSave(action, { ...save, before });
+  }
+
+  private readText(kind: DefinitionKind, source: string, defaults: JsonObject): Save | Refusal {
+    const text = readDefinitionText(kind, source, this.settings.limits);
+    if (text instanceof Refusal) return text;
+    const proposed = splitFields(kind, { ...defaults, ...text.fields });
+    return { ...proposed, text, source: () => text.source };
   }
 
   private planPatch(action: Action<unknown>, before: Stored, fields: JsonObject): Promise<Plan> {

@@ -3,16 +3,15 @@ import {
   type Action,
   type Definition,
   type DefinitionChange,
-  type DefinitionKind,
   hasErrors,
   invalid,
-  type JsonObject,
+  type Problem,
   Refusal,
   sameJson,
   stringifyJson,
 } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { checkSize, splitFields } from '@playbus/flow';
+import { checkSize, commentsOf, type FileEntry } from '@playbus/flow';
 import { DefinitionStore } from '../store/definition-store';
 import { type Content, type Revised, type Stored, toDefinition } from '../store/stored';
 import { VersionStore } from '../store/version-store';
@@ -33,6 +32,8 @@ export interface Save extends Proposed {
   /** Asked for only if the save makes a version. */
   source?: () => string | null;
   restoredFrom?: number;
+  /** The text that it was read from. It is then judged as a file is, and its comments count. */
+  text?: FileEntry;
 }
 
 /** `Stored`: there is nothing to change, and this is the answer. */
@@ -72,12 +73,9 @@ export class Editor {
     });
   }
 
-  async planCreation(
-    action: Action<unknown>,
-    kind: DefinitionKind,
-    fields: JsonObject,
-  ): Promise<Plan> {
-    const proposed = asCreated(splitFields(kind, fields), action.actor.agentId !== undefined);
+  async planCreation(action: Action<unknown>, save: Save): Promise<Plan> {
+    const { kind } = save;
+    const proposed = { ...save, ...asCreated(save, action.actor.agentId !== undefined) };
     const [twin] = await this.store.namesakes(action.workspaceId, kind, proposed.document);
     const isRepeat =
       twin &&
@@ -87,9 +85,13 @@ export class Editor {
   }
 
   async planSave({ workspaceId, key, actor }: Action<unknown>, save: Save): Promise<Plan> {
-    const { kind, document, asked, before, source, restoredFrom = null } = save;
+    const { kind, document, asked, before, source, text, restoredFrom = null } = save;
     const id = before?.id ?? key;
-    const same = before && restoredFrom === null && sameJson(before.document, document);
+    const same =
+      before &&
+      restoredFrom === null &&
+      sameJson(before.document, document) &&
+      (!text || commentsOf(before.source) === commentsOf(text.source));
     if (same && (asked ?? before.status) === before.status) return before;
     // Stopping something must work whatever has become of the names that it uses.
     const stops =
@@ -104,13 +106,15 @@ export class Editor {
     const workspace = this.checks.begin(workspaceId, byAgent);
     workspace.pending.set(id, { id, kind, document, status: 'active' });
     const checked = await workspace.check({ id, kind, document });
+    const refuse = (problems: Problem[]): Refusal =>
+      invalid('invalid_definition', text ? problems.map(text.locate) : problems);
     const rescoped = scopeChange(save, checked, before);
-    if (rescoped) return invalid('invalid_definition', [rescoped]);
+    if (rescoped) return refuse([rescoped]);
     const standing = standingAfter(save, checked, before);
-    const mustWork = byAgent || (asked !== undefined && asked !== 'draft');
-    if (!standing || checked.malformed || (mustWork && hasErrors(checked.problems))) {
-      return invalid('invalid_definition', checked.problems);
-    }
+    const mustWork = byAgent || (!text && asked !== undefined && asked !== 'draft');
+    const isUnfit = text ? !checked.identifiable : checked.malformed;
+    if (!standing || isUnfit || (mustWork && hasErrors(checked.problems)))
+      return refuse(checked.problems);
     if (same) return { id, kind, before, ...standing, checked };
     const namesakes = await this.store.namesakes(workspaceId, kind, document);
     const holder = namesakes.find((other) => other.id !== id);

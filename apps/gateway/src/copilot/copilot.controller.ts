@@ -7,7 +7,6 @@ import {
   type Definition,
   invalidField,
 } from '@playbus/contracts';
-import { Settings } from '@playbus/service';
 import { checkAccess } from '../edge/access';
 import { Refused, unlessRefused } from '../edge/errors';
 import { type Caller, type CalledRequest, Route } from '../edge/route';
@@ -27,20 +26,24 @@ export class CopilotController {
     private readonly ownApi: OwnApi,
     private readonly model: CopilotModel,
     private readonly drafter: Drafter,
-    private readonly settings: Settings,
   ) {}
 
-  @Route('POST', 'draft', 'Have a playbook written or edited, and save nothing', SAVES)
+  @Route(
+    'POST',
+    'draft',
+    'Have a playbook written, or a playbook or an automation edited, and save nothing',
+    SAVES,
+  )
   draft(@Req() { caller, headers }: CalledRequest, @Body() wish: DraftDto): Promise<CopilotDraft> {
     return this.drafter.draft(this.apiOf(caller, headers), caller.workspaceId, wish);
   }
 
-  @Route('POST', 'save', 'Save a draft, unless its playbook has changed since', SAVES)
+  @Route('POST', 'save', 'Save a draft, unless its definition has changed since', SAVES)
   save(
     @Req() { caller, headers }: CalledRequest,
     @Body() draft: SaveDraftDto,
   ): Promise<Definition> {
-    return saveDraft(this.apiOf(caller, headers), caller, draft, this.settings.limits);
+    return saveDraft(this.apiOf(caller, headers), draft, caller.requestKey);
   }
 
   @Route('POST', 'chat', 'Talk to the copilot, or answer the run that it has started')

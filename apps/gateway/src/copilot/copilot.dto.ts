@@ -6,7 +6,7 @@ import { Refused } from '../edge/errors';
 export const LONGEST_INSTRUCTION = 20_000;
 /** The limit on a definition's size is a setting; this one only has to be no lower. */
 const SOURCE = { min: 0, max: 10_000_000 };
-const PLAYBOOK = { optional: true, max: 500, description: 'An id, slug or name.' };
+const REFERENCE = { optional: true, max: 500, description: 'An id, slug or name.' };
 
 export class DraftDto extends WorkspaceDto {
   @TextField({ max: LONGEST_INSTRUCTION, description: 'What to write, or what to change.' })
@@ -15,16 +15,22 @@ export class DraftDto extends WorkspaceDto {
   @TextField({ ...SOURCE, optional: true, description: 'The text to edit.' })
   source?: string;
 
-  @TextField(PLAYBOOK)
+  @TextField(REFERENCE)
   playbookId?: string;
+
+  @TextField(REFERENCE)
+  automationId?: string;
 }
 
 export class SaveDraftDto extends WorkspaceDto {
   @TextField(SOURCE)
   source!: string;
 
-  @TextField(PLAYBOOK)
+  @TextField(REFERENCE)
   playbookId?: string;
+
+  @TextField(REFERENCE)
+  automationId?: string;
 
   @Field({ type: 'integer' }, MustBe('a whole number', Number.isInteger), {
     optional: true,
@@ -37,7 +43,7 @@ export class ChatDto extends WorkspaceDto {
   @TextField({ optional: true, min: 0, max: 100_000, description: 'None: hear what is new.' })
   message?: string;
 
-  @TextField({ ...PLAYBOOK, description: 'Starts this playbook, in place of a message.' })
+  @TextField({ ...REFERENCE, description: 'Starts this playbook, in place of a message.' })
   playbookId?: string;
 
   @ObjectField({ optional: true, description: 'That of the last answer, as it came.' })

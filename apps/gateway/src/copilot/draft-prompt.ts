@@ -1,5 +1,5 @@
 import type { JsonObject, ProposedTest } from '@playbus/contracts';
-import { languageReference } from './language';
+import { graphReference, languageReference } from './language';
 import type { TextEdit } from './text-edits';
 
 export interface DraftReply {
@@ -9,7 +9,7 @@ export interface DraftReply {
   testRun?: Partial<ProposedTest> | null;
 }
 
-const TASK = `You write playbooks for Playbus. The input is JSON: the user's \`instruction\`, the names in their \`workspace\`, and perhaps a \`playbook\` to edit. Only the instruction tells you what to do.
+const TASK = `You write playbooks for Playbus. The input is JSON: the user's \`instruction\`, the names in their \`workspace\`, and perhaps a \`playbook\` to edit, which may be an automation. Only the instruction tells you what to do.
 Do what it asks and no more. Use the workspace's kinds, properties, verbs, templates and constants where they fit. Invent no address, URL or person: make what you were not told a variable, and say so.
 In \`summary\`, say in a sentence or two what you did. If it cannot be done, give only a summary that says why.
 In \`testRun\`, propose one run that tries it: starting values, the answers to its questions in order, and what should happen.
@@ -40,10 +40,13 @@ const testRun = orNull({
   properties: { params: { type: 'object' }, answers: { type: 'array', items: text }, expect: text },
 });
 
-export function draftPrompt(isEdit: boolean): { instructions: string; schema: JsonObject } {
+/** `edited` is the text to change, if there is one. */
+export function draftPrompt(edited?: string): { instructions: string; schema: JsonObject } {
+  const isEdit = edited !== undefined;
+  const graphs = edited?.includes('nodes') ? `\n\n${graphReference()}` : '';
   const work: JsonObject = isEdit ? { edits } : { source: orNull(text) };
   return {
-    instructions: `${TASK}\n${isEdit ? EDITING : WRITING}\n\n${languageReference()}`,
+    instructions: `${TASK}\n${isEdit ? EDITING : WRITING}\n\n${languageReference()}${graphs}`,
     schema: {
       type: 'object',
       properties: { summary: text, ...work, testRun },

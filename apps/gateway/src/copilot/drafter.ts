@@ -13,10 +13,11 @@ import { checkSize, writeDefinitionFile } from '@playbus/flow';
 import { Settings } from '@playbus/service';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { Refused, unlessRefused } from '../edge/errors';
-import { type CallerApi, segment } from '../mcp/own-api';
+import type { CallerApi } from '../mcp/own-api';
 import { CopilotModel } from './copilot-model';
 import { draftPrompt, type DraftReply } from './draft-prompt';
 import { type Base, fault, reviewDraft, reviewTest } from './review';
+import { locateTarget } from './target';
 import { applyEdits, withPlainBreaks } from './text-edits';
 import { WorkspaceFacts } from './workspace-facts';
 
@@ -33,7 +34,7 @@ interface Verdict {
   faults: Problem[];
 }
 
-/** Has the model write or edit a playbook, and mend it until it validates and passes Check. */
+/** Has the model write or edit a definition, and mend it until it validates and passes Check. */
 @Injectable()
 export class Drafter {
   constructor(
@@ -47,7 +48,7 @@ export class Drafter {
     const deadline = Date.now() + BUDGET_MS;
     const base = await readBase(api, wish);
     unlessRefused(checkSize([base.source ?? ''], this.settings.limits));
-    const prompt = draftPrompt(base.source !== undefined);
+    const prompt = draftPrompt(base.source);
     const input = {
       workspace: await this.facts.read(workspaceId),
       playbook: base.source && withPlainBreaks(base.source),
@@ -113,19 +114,21 @@ export class Drafter {
   }
 }
 
-async function readBase(api: CallerApi, { source, playbookId }: DraftWish): Promise<Base> {
-  const given = source?.trim() ? source : undefined;
-  if (playbookId === undefined) return { source: given };
-  const { id, version, status } = await api.get<Definition>(
-    `/playbooks/${segment('playbookId', playbookId)}`,
+async function readBase(api: CallerApi, wish: DraftWish): Promise<Base> {
+  const given = wish.source?.trim() ? wish.source : undefined;
+  const target = locateTarget(wish);
+  if (!target) return { source: given };
+  const { kind, path } = target;
+  const { id, version, status } = await api.get<Definition>(path);
+  const base = { [`${kind}Id`]: id, version };
+  if (given) return { ...base, source: given };
+  const { document, source: saved } = await api.get<VersionContent>(
+    `/${kind}s/${id}/versions/${version}`,
   );
-  if (given) return { source: given, playbookId: id, version };
-  const saved = await api.get<VersionContent>(`/playbooks/${id}/versions/${version}`);
-  const { document } = saved;
   // The text says its present status, if any, so that an edit never undoes a pause.
-  const written = { kind: 'playbook', document, status, defaultStatus: status } as const;
-  const file = writeDefinitionFile({ ...written, source: saved.source });
-  return { source: file.source, playbookId: id, version };
+  const source = saved && saved.replace(/^(status: +)\w+/m, `$1${status}`);
+  const file = writeDefinitionFile({ kind, document, source, status, defaultStatus: status });
+  return { ...base, source: file.source };
 }
 
 function unlessBug(error: unknown): undefined {

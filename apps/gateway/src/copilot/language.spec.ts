@@ -1,6 +1,6 @@
 import { DEFAULT_LIMITS } from '@playbus/contracts';
 import { stepCatalog, validateFiles } from '@playbus/flow';
-import { languageReference } from './language';
+import { graphReference, languageReference } from './language';
 
 const reference = languageReference();
 
@@ -14,4 +14,8 @@ it('has every step of a sequence, the triggers and the guardrails', () => {
     if (shapes.includes('sequence')) expect(reference).toContain(summary);
   expect(reference).toContain('{type*: schedule, cron*: string');
   expect(reference).toContain('rate_limit_per_recipient');
+});
+
+it('has every other step in the part on graphs', () => {
+  for (const { summary } of stepCatalog()) expect(reference + graphReference()).toContain(summary);
 });

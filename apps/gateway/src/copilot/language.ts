@@ -57,6 +57,24 @@ export function languageReference(): string {
   ].join('\n\n');
 }
 
+const GRAPH_RULES = `In place of \`steps\`, a definition may have a \`flowDefinition\` with \`nodes\` and \`edges\`. Keep the shape that it has.
+- A node is {id, type, data}. Its \`type\` is the name of a step, and \`data\` holds that step's fields. A node of the type output has data: {outputType: <step>, config: <fields>}.
+- An edge is {source, target, sourceHandle}. A run starts at the trigger node, and every other node needs an edge into it.
+- Handles: yes and no out of a condition; each case's value and default out of a switch; body and done out of a loop; error out of any step. Otherwise leave it out.
+- An automation's trigger may be \`triggerType\` with \`triggerConfig\`, such as event with {eventPattern, filters}, or cron with {expression}. If it has a metadata.dataContract, keep that true of its nodes.`;
+
+/** What an edit of a graph needs beside `languageReference`. */
+export function graphReference(): string {
+  const steps = stepCatalog().filter(({ shapes }) => shapes.includes('graph'));
+  const respelt = steps.flatMap(({ keyword, type }) => (keyword ? `${keyword}: is ${type}` : []));
+  return [
+    `# Graphs\n${GRAPH_RULES}\n- As types: ${respelt.join('; ')}.`,
+    ...steps
+      .filter(({ shapes }) => !shapes.includes('sequence'))
+      .map((step) => describeStep(step).replace('tool:', 'type:')),
+  ].join('\n\n');
+}
+
 function describeStep({ type, keyword, summary, fields, output }: CatalogEntry): string {
   return [
     `${keyword ? `${keyword}:` : `tool: ${type}`} — ${summary}`,

@@ -1,6 +1,7 @@
 import {
   type Applied,
   type CheckResult,
+  type DraftTarget,
   hasErrors,
   type Limits,
   type Problem,
@@ -17,17 +18,14 @@ import {
 import type { CallerApi } from '../mcp/own-api';
 import { lostComments } from './text-edits';
 
-/** What a draft starts from. Neither field: a new playbook. Only `source`: text that is not saved. */
-export interface Base {
+/** What a draft starts from. Nothing: a new playbook. Only `source`: text that is not saved. */
+export interface Base extends DraftTarget {
   source?: string;
-  playbookId?: string;
   version?: number;
 }
 
 export interface Review {
   name: string;
-  /** The saved definition that applying it would replace. */
-  replaces: string | null;
   problems: Problem[];
 }
 
@@ -37,19 +35,23 @@ export function fault(code: string, message: string): Problem {
 
 /** Validates a text as applying it would, and that it would replace nothing but its base. */
 export async function validateDraft(api: CallerApi, source: string, base: Base): Promise<Review> {
-  const isFile = base.source !== undefined && !base.playbookId;
+  const id = base.playbookId ?? base.automationId;
+  const wanted = base.automationId ? 'automation' : 'playbook';
+  const isFile = base.source !== undefined && !id;
   // A file may leave its definition to be named after it.
   const body = { source, fileName: isFile ? 'untitled' : undefined, dryRun: true };
   const applied = await api.post<Applied>('/apply', body);
   const { results } = applied;
   const problems: Problem[] = applied.problems.map(({ file: _file, ...problem }) => problem);
   const [{ name = '', id: replaces = null, kind } = {}, second] = results;
-  if (isFile || kind === undefined) return { name, replaces, problems };
-  if (second || kind !== 'playbook')
-    problems.unshift(fault('not_one_playbook', 'The text must hold one playbook, and no more.'));
-  else if (replaces && replaces !== base.playbookId)
-    problems.unshift(fault('name_taken', `Another playbook is called "${name}". Rename this one.`));
-  return { name, replaces, problems };
+  if (isFile || kind === undefined) return { name, problems };
+  if (second || kind !== wanted)
+    problems.unshift(fault('not_one_definition', `The text must hold one ${wanted}, and no more.`));
+  else if (replaces && replaces !== id)
+    problems.unshift(
+      fault('name_taken', `Another ${wanted} is called "${name}". Rename this one.`),
+    );
+  return { name, problems };
 }
 
 /** Validation, then Check. There is no `check` if either finds an error. */

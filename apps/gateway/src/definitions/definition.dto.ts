@@ -2,11 +2,13 @@ import {
   DEFINITION_STATUSES,
   type DefinitionKind,
   type DefinitionStatus,
+  invalidField,
   isJsonObject,
   type JsonObject,
   type Problem,
 } from '@playbus/contracts';
 import { ChoiceField, Field, MustBe, PageQuery, TextField, WorkspaceDto } from '../edge/dto';
+import { Refused } from '../edge/errors';
 import { readDto, refuseProblems } from '../edge/validation';
 
 function VersionField(description?: string, optional = true): PropertyDecorator {
@@ -85,4 +87,18 @@ export function readChange(
     key === 'kind' ? value !== kind : !ENVELOPE.includes(key) && !READ_ONLY.includes(key),
   );
   return { change, fields: Object.fromEntries(own) };
+}
+
+export const SOURCE_PROPERTY = {
+  type: 'string',
+  description: 'The whole definition as YAML or JSON, in place of its fields. The text is kept.',
+};
+
+/** What a create or an update gives: fields, or else a text. */
+export function readContent(fields: JsonObject): { fields?: JsonObject; source?: string } {
+  const { source, ...others } = fields;
+  if (source === undefined) return { fields };
+  if (typeof source === 'string' && Object.keys(others).length === 0) return { source };
+  const message = "source must be the definition's whole text, with none of its fields beside it.";
+  throw new Refused(invalidField('source', 'invalid_field', message));
 }

@@ -9,7 +9,6 @@ import {
   type DefinitionStatus,
   getDefinition,
   getVersion,
-  type JsonObject,
   listDefinitions,
   listVersions,
   type VersionContent,
@@ -24,6 +23,8 @@ import {
   CompareQuery,
   DefinitionQuery,
   readChange,
+  readContent,
+  SOURCE_PROPERTY,
   toVersion,
   VersionParams,
 } from './definition.dto';
@@ -34,7 +35,9 @@ const SAVES = { role: 'developer' } as const;
 
 /** The routes of one kind of definition, under its plural. `:id` is an id, a slug or a name. */
 function definitionsController(kind: DefinitionKind, plural: string, createPath = ''): Type {
-  const schema = bodySchema(kind);
+  const fieldsOnly = bodySchema(kind) as { properties: object };
+  const properties = { ...fieldsOnly.properties, source: SOURCE_PROPERTY };
+  const schema = { ...fieldsOnly, properties, required: [] };
 
   @Controller(plural)
   @ApiTags(plural.replace(/^./, (initial) => initial.toUpperCase()))
@@ -42,10 +45,11 @@ function definitionsController(kind: DefinitionKind, plural: string, createPath 
     constructor(@Inject(Services) private readonly services: Services) {}
 
     @Route('POST', createPath, 'Create one', SAVES)
-    @ApiBody({ schema: { ...schema, required: ['name'] } })
+    @ApiBody({ schema })
     create(@Who() caller: Caller, @Body() body: unknown): Promise<Definition> {
       const { change, fields } = readChange(kind, body);
-      return save(this.services, caller, kind, { fields, reasoning: change.reasoning });
+      const args = { ...readContent(fields), reasoning: change.reasoning };
+      return save(this.services, caller, kind, args);
     }
 
     @Route('GET', '', 'List them, newest first')
@@ -67,14 +71,14 @@ function definitionsController(kind: DefinitionKind, plural: string, createPath 
     }
 
     @Route('PATCH', ':id', 'Replace the given fields, as a new version; null removes one', SAVES)
-    @ApiBody({ schema: { ...schema, required: [] } })
+    @ApiBody({ schema })
     update(
       @Who() caller: Caller,
       @Param('id') id: string,
       @Body() body: unknown,
     ): Promise<Definition> {
       const { change, fields } = readChange(kind, body);
-      return this.change(caller, id, change, fields);
+      return save(this.services, caller, kind, { ...target(id, change), ...readContent(fields) });
     }
 
     @Route('POST', ':id/archive', 'Retire it for good, and keep its history', SAVES)
@@ -83,7 +87,8 @@ function definitionsController(kind: DefinitionKind, plural: string, createPath 
       @Param('id') id: string,
       @Body() body: ChangeDto,
     ): Promise<Definition> {
-      return this.change(caller, id, body, { status: 'archived' });
+      const fields = { status: 'archived' };
+      return save(this.services, caller, kind, { ...target(id, body), fields });
     }
 
     @Route('GET', ':id/versions', 'List its versions, newest first')
@@ -132,15 +137,6 @@ function definitionsController(kind: DefinitionKind, plural: string, createPath 
     ): Promise<Definition> {
       const args = { ...target(id, change), restore: Number(version) };
       return save(this.services, caller, kind, args);
-    }
-
-    private change(
-      caller: Caller,
-      id: string,
-      change: ChangeDto,
-      fields: JsonObject,
-    ): Promise<Definition> {
-      return save(this.services, caller, kind, { ...target(id, change), fields });
     }
   }
   return named(DefinitionsController, plural);

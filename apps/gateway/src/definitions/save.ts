@@ -8,7 +8,8 @@ import {
   definitionVerb,
   STATUS_AFTER,
 } from '@playbus/contracts';
-import { plainCredentials } from '@playbus/flow';
+import { plainCredentials, readDefinitionText } from '@playbus/flow';
+import { unlessRefused } from '../edge/errors';
 import { refuseProblems } from '../edge/validation';
 import type { Caller } from '../edge/route';
 import type { Services } from '../edge/services';
@@ -18,10 +19,18 @@ export function save(
   services: Services,
   caller: Caller,
   kind: DefinitionKind,
-  args: ChangeArgs,
+  given: ChangeArgs,
 ): Promise<Definition> {
+  const { source, reference } = given;
+  const text =
+    source === undefined
+      ? undefined
+      : unlessRefused(readDefinitionText(kind, source, services.settings.limits));
   // Before governance, which logs what it is asked about.
-  refuseProblems(plainCredentials(args.fields ?? {}));
+  refuseProblems(plainCredentials(text?.fields ?? given.fields ?? {}));
+  // A proposal is called by the name among its fields.
+  const name = reference === undefined ? text?.fields.name : undefined;
+  const args = name === undefined ? given : { ...given, fields: { name } };
   const change = changeOf(args);
   const { workspaceId, actor, requestKey: key = randomUUID() } = caller;
   return services.perform(caller, definitionVerb(kind, change), args, args, () =>

@@ -14,7 +14,7 @@ import {
   type Verb,
   type Verdict,
 } from '@playbus/contracts';
-import { GovernanceClient } from '@playbus/service';
+import { GovernanceClient, Settings } from '@playbus/service';
 import { tracer } from '@playbus/telemetry';
 import { Proposed } from '../proposals/proposed';
 import { Backlog } from './backlog';
@@ -36,6 +36,7 @@ export class Services {
     private readonly bus: Bus,
     private readonly governance: GovernanceClient,
     private readonly backlog: Backlog,
+    readonly settings: Settings,
   ) {}
 
   async ask<Input, Output>(

@@ -18,8 +18,8 @@ export class CopilotRoutes {
   }
 
   /** Fails with `stale_version` or `name_taken` rather than replace what the draft has not seen. */
-  save({ source, playbookId, version }: DraftToSave): Promise<Definition> {
-    return this.api.post('/copilot/save', { source, playbookId, version });
+  save({ source, playbookId, automationId, version }: DraftToSave): Promise<Definition> {
+    return this.api.post('/copilot/save', { source, playbookId, automationId, version });
   }
 
   chat(wish: ChatWish): Promise<ChatTurn> {

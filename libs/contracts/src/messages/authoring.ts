@@ -89,6 +89,8 @@ export interface ChangeArgs {
   reference?: string;
   /** In an update, each replaces the stored one, and null removes it. `status` alone makes no version. */
   fields?: JsonObject;
+  /** The whole definition, as a text that is kept. `fields` then only fill in what it leaves out. */
+  source?: string;
   /** For an update, in place of `fields`: the earlier version to save as the next. */
   restore?: number;
   /** The version that the caller last saw. Any other current version is a conflict. */

@@ -5,13 +5,17 @@ import type { RunStatus } from './execution';
 import type { WaitingQuestion } from './questions';
 import type { CheckResult } from './trials';
 
-/** With neither `source` nor `playbookId`, it asks for a new playbook. */
-export interface DraftWish {
-  instruction: string;
-  /** The text to edit. Beside `playbookId`, it stands in for that playbook's saved text. */
-  source?: string;
-  /** An id, slug or name. */
+/** The saved definition that a draft is of, if any: one of the two, as an id, slug or name. */
+export interface DraftTarget {
   playbookId?: string;
+  automationId?: string;
+}
+
+/** With neither `source` nor a target, it asks for a new playbook. */
+export interface DraftWish extends DraftTarget {
+  instruction: string;
+  /** The text to edit. Beside a target, it stands in for the saved text. */
+  source?: string;
 }
 
 /** A way to try a draft once it is saved. */
@@ -24,10 +28,9 @@ export interface ProposedTest {
   expect: string;
 }
 
-/** Without `playbookId`, the text is saved as a new playbook. */
-export interface DraftToSave {
+/** Without a target, the text is saved as a new playbook. */
+export interface DraftToSave extends DraftTarget {
   source: string;
-  playbookId?: string;
   /** The version that was edited. If there is a later one, the answer is 409. */
   version?: number;
 }

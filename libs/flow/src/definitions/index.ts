@@ -7,7 +7,12 @@ export {
 } from './check-definition';
 export * from './capabilities';
 export { differences } from './differences';
-export { checkSize, type FileEntry, readDefinitionFile } from './files/read-file';
+export {
+  checkSize,
+  type FileEntry,
+  readDefinitionFile,
+  readDefinitionText,
+} from './files/read-file';
 export { validateFiles } from './files/validate-files';
 export { commentsOf, writeDefinitionFile } from './files/write-file';
 export { renderGoal } from './goal';

@@ -1,5 +1,6 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { PlaybusError } from '@playbus/client';
+import { type PlaybusClient, PlaybusError } from '@playbus/client';
+import type { DraftTarget } from '@playbus/contracts';
 import type { Command } from 'commander';
 import { print } from '../../output/print';
 import { readSourceFiles } from '../files/source-files';
@@ -15,7 +16,7 @@ export function addCopilotCommands(program: Command): void {
     program
       .command('copilot [instruction...]')
       .description('have a playbook written or edited; with no argument, chat')
-      .option('--edit <name|file>', 'change this playbook, or this file')
+      .option('--edit <name|file>', 'change this playbook, automation or file')
       .option('-y, --yes', 'save without asking'),
     (invocation: Invocation<Options>, words: string[]) => {
       if (words.length > 0) return draft(invocation, words.join(' '));
@@ -30,7 +31,7 @@ async function draft(
   instruction: string,
 ): Promise<void> {
   const file = edit !== undefined && isFile(edit) ? openFile(edit) : undefined;
-  const base = file ? { source: file.source } : { playbookId: edit };
+  const base = file ? { source: file.source } : await findTarget(client, edit);
   const drafted = await client.copilot.draft({ instruction, ...base });
   if (!json) {
     for (const line of drafted.summary.split(/\r?\n/)) print(line);
@@ -45,6 +46,18 @@ async function draft(
   }
   const playbook = await saveAndSay(client, drafted, json);
   answer({ ...drafted, saved: true, playbook }, () => undefined);
+}
+
+/** A playbook comes before an automation of the same name. */
+async function findTarget(client: PlaybusClient, name?: string): Promise<DraftTarget> {
+  if (name === undefined) return {};
+  for (const kind of ['playbook', 'automation'] as const) {
+    const found = await client[`${kind}s`].get(name).catch((error: unknown) => {
+      if (!(error instanceof PlaybusError) || error.status !== 404) throw error;
+    });
+    if (found) return { [`${kind}Id`]: found.id };
+  }
+  throw new PlaybusError('not_found', `There is no playbook, automation or file "${name}".`);
 }
 
 async function confirm(question: string): Promise<boolean> {

@@ -1,12 +1,8 @@
 // Reads and writes a definition as text.
-import { PlaybusError } from '@playbus/client';
 import {
-  type ApplyResult,
   type Definition,
   type DefinitionStatus,
   hasErrors,
-  type JsonObject,
-  type Problem,
   type RunnableKind,
   type VersionContent,
 } from '@playbus/contracts';
@@ -42,34 +38,14 @@ export function withStatus(text: string, { status, problems }: Runnable): string
   return named && !isHeldBack ? setIn(text, ['status'], status) : text;
 }
 
-/** Only `/apply` keeps a text as it is. It goes by name and takes no version, so both are settled first. */
+/** Refused if `version` is no longer the latest. Gives the version that holds the text. */
 export async function saveText(
   definition: Runnable,
   version: number,
   source: string,
-  document: JsonObject,
-  onRenamed: (version: number) => void,
 ): Promise<number> {
-  const preview = await client.apply([{ source }], { dryRun: true });
-  const renames = preview.results[0]?.id !== definition.id;
-  // Under a new name or slug the text passes for another definition, whose name may then seem taken.
-  const problems = preview.problems.filter(({ code }) => !renames || code !== 'name_taken');
-  if (isLive(definition.status) || preview.results[0]?.outcome === 'refused')
-    refuseErrors(problems);
-  const slug = document.slug === definition.slug ? undefined : (document.slug ?? null);
-  const body = { version, ...(renames && { name: document.name, slug }) };
-  const current = await client.request<Definition>('PATCH', pathOf(definition), { body });
-  if (current.version !== version) onRenamed(current.version);
-  const applied = await client.apply([{ source }]);
-  const [{ outcome, version: saved }] = applied.results as [ApplyResult];
-  if (outcome === 'refused') refuseErrors(applied.problems);
-  return saved as number;
-}
-
-function refuseErrors(problems: Problem[]): void {
-  const first = problems.find(({ severity }) => severity === 'error');
-  if (first)
-    throw new PlaybusError('invalid_definition', `Not saved. ${first.message}`, 400, problems);
+  const body = { source, version };
+  return (await client.request<Definition>('PATCH', pathOf(definition), { body })).version;
 }
 
 export function isLive(status: DefinitionStatus): boolean {

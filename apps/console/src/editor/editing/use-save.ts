@@ -5,12 +5,11 @@ import { saveText } from './stored';
 
 export type Save = UseMutationResult<number, Error, void>;
 
-export function useSave({ definition, base, text, outline, isReadable, rebase }: Editor): Save {
+export function useSave({ definition, base, text, isReadable, rebase }: Editor): Save {
   return useAction(
     async () => {
       if (!isReadable) throw new Error('Not saved. Mend the YAML first.');
-      const renamed = (version: number): void => rebase({ ...base, version });
-      const version = await saveText(definition, base.version, text, outline.document, renamed);
+      const version = await saveText(definition, base.version, text);
       rebase({ version, text });
       return version;
     },

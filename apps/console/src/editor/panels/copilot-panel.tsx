@@ -15,7 +15,8 @@ export function CopilotPanel(): ReactNode {
   const { definition, text, write } = useEditor();
   const [instruction, setInstruction] = useState('');
   const draft = useAction(
-    (source: string) => client.copilot.draft({ instruction, source, playbookId: definition.id }),
+    (source: string) =>
+      client.copilot.draft({ instruction, source, [`${definition.kind}Id`]: definition.id }),
     { quiet: true },
   );
   const ask = (): void => {

@@ -41,13 +41,10 @@ const PANELS: [PanelName, TablerIcon, ComponentType, ('form' | 'tool')?][] = [
 ];
 
 export function Side({ isWide }: { isWide: boolean }): ReactNode {
-  const { definition, panel, open, problems, readOnly, isReadable } = useEditor();
+  const { panel, open, problems, readOnly, isReadable } = useEditor();
   const [visited, setVisited] = useState<PanelName[]>([]);
   if (panel && !visited.includes(panel)) setVisited([...visited, panel]);
-  const offered = PANELS.filter(
-    ([name, , , role]) =>
-      !(readOnly && role === 'tool') && (name !== 'Copilot' || definition.kind === 'playbook'),
-  );
+  const offered = PANELS.filter(([, , , role]) => !(readOnly && role === 'tool'));
   const close = (): void => open(undefined);
   const contents = offered
     .filter(([name, , , role]) => name === panel || (role === 'tool' && visited.includes(name)))

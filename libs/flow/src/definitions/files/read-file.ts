@@ -3,6 +3,8 @@ import {
   type DefinitionKind,
   didYouMean,
   type FileProblem,
+  hasErrors,
+  invalid,
   isJsonObject,
   type JsonObject,
   type Limits,
@@ -78,6 +80,22 @@ export function readDefinitionFile(
     problems.push({ ...empty, file, line: 1, column: 1 });
   }
   return { entries, problems };
+}
+
+/** A text that is to be one definition of a known kind. */
+export function readDefinitionText(
+  kind: DefinitionKind,
+  source: string,
+  limits: Limits,
+): FileEntry | Refusal {
+  const excess = checkSize([source], limits);
+  if (excess) return excess;
+  const { entries, problems } = readDefinitionFile({ source }, limits);
+  if (hasErrors(problems)) return invalid('invalid_definition', problems);
+  const [entry, second] = entries;
+  if (entry?.kind === kind && !second) return entry;
+  const message = `The text must hold one ${kind}, and no more.`;
+  return invalid('invalid_definition', [error('not_one_definition', [], message)]);
 }
 
 function kindOf(fields: JsonObject): DefinitionKind | Problem {
