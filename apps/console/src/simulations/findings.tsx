@@ -11,6 +11,7 @@ export function HotSpots({ spots }: { spots: HotSpot[] }): ReactNode {
   return (
     <Alert
       color="red"
+      bg="color-mix(in srgb, var(--mantine-color-red-6) 11%, var(--mantine-color-body))"
       radius="lg"
       py="sm"
       title={counted(spots.length, 'hot spot')}
