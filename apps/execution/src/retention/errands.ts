@@ -5,7 +5,8 @@ export async function runsWithErrands(manager: EntityManager): Promise<Set<strin
   const rows = await manager.query<{ id: string }[]>(
     `SELECT (SELECT detail #>> '{header,errand,cause,runId}' FROM log.events
        WHERE stream = 'run:' || run.id AND workspace_id = run.workspace_id AND version = 1) AS id
-     FROM execution.runs AS run WHERE status IN ('running', 'waiting') AND kind = 'errand'`,
+     FROM execution.runs AS run
+     WHERE status <> 'completed' AND completed_at IS NULL AND kind = 'errand'`,
   );
   return new Set(rows.map(({ id }) => id));
 }

@@ -85,10 +85,10 @@ export class ActionsController {
     // Arguments are searched as JSON text, so the text is spelt as it is there.
     if (q) query.andWhere(MENTIONS, { q: stringifyJson(q).slice(1, -1) });
     const page = await readPage(query, request, (row) => row);
-    return fillPage(page, this.settings.limits.outputBytes, (rows) =>
-      Promise.all(
-        rows.map(async ({ id }) => toLoggedAction(await this.actions.get(workspaceId, id))),
-      ),
-    );
+    return fillPage(page, this.settings.limits.outputBytes, async (rows) => {
+      // One may have been pruned since its row was read.
+      const actions = await Promise.all(rows.map(({ id }) => this.actions.find(workspaceId, id)));
+      return actions.flatMap((action) => (action ? [toLoggedAction(action)] : []));
+    });
   }
 }

@@ -133,11 +133,11 @@ export class ProposalsController {
       });
   }
 
-  private showAll(rows: ProposalRow[], viewer: Viewer, sight: Sight): Promise<Proposal[]> {
-    return Promise.all(
-      rows.map(async ({ workspaceId, id }) =>
-        show((await this.actions.get(workspaceId, id)) as Filed, viewer, sight),
-      ),
+  private async showAll(rows: ProposalRow[], viewer: Viewer, sight: Sight): Promise<Proposal[]> {
+    // One may have been pruned since its row was read.
+    const actions = await Promise.all(
+      rows.map(({ workspaceId, id }) => this.actions.find(workspaceId, id)),
     );
+    return Promise.all(actions.filter(isFiled).map((action) => show(action, viewer, sight)));
   }
 }
