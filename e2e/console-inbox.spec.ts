@@ -150,3 +150,17 @@ it('lets a member answer their question and read their notifications, and see no
   await button(page, 'Mark all as read').click();
   await eventually(async () => (await page.getByText('New', { exact: true }).count()) === 0);
 });
+
+it("shows what an agent's text would take out of a playbook", async () => {
+  const source = 'name: Oil chains\ndescription: Never on Sundays\nsteps: [{ end: Done }]\n';
+  const { id } = await ok(playbus.api.post('/playbooks', { source }));
+  const scopes = ['hub-protocol.write'];
+  const agent = playbus.api.withKey(
+    (await ok(playbus.api.post('/keys', { kind: 'agent', scopes }))).key,
+  );
+  const change = { source: source.replace(/description.*\n/, '') };
+  const { proposalId } = await ok(agent.patch(`/playbooks/${id}`, change));
+  const page = await browser.open(playbus, `/inbox/${proposalId}`);
+  await page.getByText('Oil chains, version 1').waitFor();
+  expect(await page.getByRole('main').innerText()).toContain('Never on Sundays');
+});

@@ -21,7 +21,7 @@ interface ActionViewProps extends Pick<ReviewedProposal, 'entity' | 'difference'
 }
 
 const FIRST = ['from', 'to', 'cc', 'bcc', 'replyTo', 'channel', 'method', 'url', 'subject'];
-const TEXTS = ['body', 'text', 'content', 'instructions'];
+const TEXTS = ['body', 'text', 'content', 'instructions', 'source'];
 
 /** Every argument of an action, laid out for reading. All of it is text, an email's HTML too. */
 export function ActionView(props: ActionViewProps): ReactNode {
@@ -39,7 +39,8 @@ export function ActionView(props: ActionViewProps): ReactNode {
       </Text>
     );
   }
-  if (isPending && /^(playbook|automation)\.update$/.test(verb) && isJsonObject(args.fields))
+  const isEdit = isJsonObject(args.fields) || typeof args.source === 'string';
+  if (isPending && isEdit && /^(playbook|automation)\.update$/.test(verb))
     return <DefinitionChange verb={verb} args={args} />;
   return (
     <Card>
