@@ -29,11 +29,20 @@ export async function hostServices(hosting: Hosting, atEnd: AtEnd): Promise<stri
   if (port !== undefined) await checkPort(settings.host, port);
   const running = new Map<ServiceName, RunningService>();
   atEnd(() => stopInTime(stopInTurn(running)));
-  await Promise.all(
-    services.map(async (name) => {
-      const { start } = await SERVICES[name]();
-      running.set(name, await start(settings, name === front ? { port, admitPublishers } : {}));
-    }),
-  );
+  // A reload of NATS refuses a service that is just connecting. A restored folder needs one at once.
+  const admit: Hosting['admitPublishers'] =
+    admitPublishers &&
+    (async (logins): Promise<void> => {
+      await Promise.allSettled(starts);
+      await admitPublishers(logins);
+    });
+  const starts = services.map(async (name) => {
+    const { start } = await SERVICES[name]();
+    running.set(
+      name,
+      await start(settings, name === front ? { port, admitPublishers: admit } : {}),
+    );
+  });
+  await Promise.all(starts);
   return running.get(front)?.url;
 }
