@@ -60,14 +60,15 @@ describe('a run without a place', () => {
 
   afterEach(() => jest.useRealTimers());
 
-  it('waits in memory while its line moves', async () => {
+  it('waits in memory while no call of its line is slow', async () => {
     const asked = places.ask('a one x', 1);
-    jest.advanceTimersByTime(400);
+    jest.advanceTimersByTime(2000);
     leave();
     expect(await asked).toBeDefined();
   });
 
   it('is held once the line is slow, and then goes ahead of newcomers', async () => {
+    void places.timed('a one x', new Promise(() => undefined));
     const asked = places.ask('a one x', 1);
     jest.advanceTimersByTime(600);
     expect(await asked).toBeUndefined();

@@ -4,7 +4,7 @@ import { Shares, type Wish } from './shares';
 
 /** A line whose calls are this old on average will not have room soon. */
 const SLOW_MS = 500;
-const PATIENCE_MS = 2000;
+const PATIENCE_MS = 3000;
 const REVIEW_MS = 50;
 /** Each is a claim, a read and a commit, so a turn takes a fraction of a second. */
 const RUNS_PER_TURN = 500;
@@ -30,9 +30,11 @@ function clock(): number {
 @Injectable()
 export class Places {
   private readonly shares: Shares;
+  /** Those of the calls that await an answer. A wait for our own commit makes no endpoint slow. */
+  private readonly unanswered = new Shares(Infinity);
   private readonly waiters = new Map<string, Waiter[]>();
-  /** Since when each line has had held runs, which go first. */
-  private heldSince = new Map<string, number>();
+  /** The lines that have held runs, which go first. */
+  private held = new Set<string>();
   private review?: NodeJS.Timeout;
 
   constructor({ limits }: Settings) {
@@ -49,6 +51,13 @@ export class Places {
     };
   }
 
+  /** Times a call, to tell whether its line is slow. */
+  timed<Result>(line: string, call: Promise<Result>): Promise<Result> {
+    const at = clock();
+    this.unanswered.count(line, 1, at);
+    return call.finally(() => this.unanswered.count(line, -1, at));
+  }
+
   /** Resolves with nothing if the run is to be held. */
   ask(line: string, calls: number): Promise<Leave | undefined> {
     return new Promise((answer) => {
@@ -61,8 +70,7 @@ export class Places {
 
   /** Deals the free places out among the lines that have held runs: a run's worth at a time. */
   deal(wishes: Wish[]): Map<string, Leave[]> {
-    const now = clock();
-    this.heldSince = new Map(wishes.map(({ line }) => [line, this.heldSince.get(line) ?? now]));
+    this.held = new Set(wishes.map(({ line }) => line));
     const dealt = new Map<string, Leave[]>();
     let runs = 0;
     for (const { line, calls } of this.shares.deal(wishes)) {
@@ -78,13 +86,13 @@ export class Places {
     if (!waiters) return;
     const now = clock();
     for (let first = waiters[0]; first; first = waiters[0]) {
-      const heldSince = this.heldSince.get(line);
-      if (heldSince === undefined && this.shares.hasRoom(line)) {
+      if (!this.held.has(line) && this.shares.hasRoom(line)) {
         first.answer(this.take(line, first.calls));
       } else {
-        const slow = this.shares.age(line, now) >= SLOW_MS;
-        if (!slow && now - Math.min(first.since, heldSince ?? now) < PATIENCE_MS) return;
-        this.heldSince.set(line, heldSince ?? now);
+        const slow = this.unanswered.age(line, now) >= SLOW_MS;
+        // Also behind held runs: holding newcomers at once would take the time that releases need.
+        if (!slow && now - first.since < PATIENCE_MS) return;
+        this.held.add(line);
         first.answer(undefined);
       }
       waiters.shift();

@@ -113,10 +113,11 @@ export class RunDriver implements OnModuleDestroy {
 
   private async perform(seat: Seat, run: LoadedRun, effect: Effect): Promise<void> {
     seat.performing++;
-    const leave = this.places.take(lineOf(run, effect));
+    const line = lineOf(run, effect);
+    const leave = this.places.take(line);
     try {
       await this.using(run, async () => {
-        const outcome = await this.outcomeOf(run, effect);
+        const outcome = await this.places.timed(line, this.outcomeOf(run, effect));
         const input: RunInput = {
           type: 'outcome',
           step: effect.step,

@@ -45,7 +45,7 @@ export class Shares {
       this.namesOf(line)
         .flatMap((name) => this.shares.get(name) ?? [])
         .sort((left, right) => right.calls - left.calls)[0];
-    return share ? now - share.began / share.calls : Infinity;
+    return share ? now - share.began / share.calls : 0;
   }
 
   /**
