@@ -192,6 +192,44 @@ it('follows children of the same file, gates, debounces, agents and workers', as
   expect(worked).toMatchObject({ fires: 3, runs: { completed: 3 }, workload: { total: 2 } });
 });
 
+it('queues runs under a concurrency limit, and skips ticks that overlap', async () => {
+  await load([0, 1, 2].map((hour) => order(at(2, hour))));
+  const steps = [{ wait: '36h' }, draftTo('pia@sail.example')];
+  const trigger = onEvent('order.placed', { concurrency: 1 });
+  const queued = await simulate(api, { ...PERIOD, source: { trigger, steps, guardrails: roomy } });
+  expect(queued.drafts.map((draft: any) => draft.at)).toEqual([at(2, 36), at(2, 72), at(2, 108)]);
+
+  const daily = { type: 'schedule', cron: '0 6 * * *', timezone: 'UTC', overlap: 'skip' };
+  const source = { trigger: daily, steps, guardrails: roomy };
+  expect(await simulate(api, { ...PERIOD, source })).toMatchObject({
+    fires: 10,
+    runs: { completed: 5, skipped: 5 },
+    guardrails: [{ guardrail: 'overlap', stops: 'runs', count: 5 }],
+  });
+});
+
+it('holds a send for its window, and stops it if its recipient opts out meanwhile', async () => {
+  await load([
+    order(at(2), { buyer: 'pia@sail.example' }),
+    order(at(3), { buyer: 'ole@sail.example' }),
+    entity(at(3, 0.05), 'u1', 'unsubscribe', { email: 'ole@sail.example' }),
+  ]);
+  const to = '{{ trigger.payload.data.buyer }}';
+  const playbookId = await applySteps(
+    api,
+    [{ tool: 'send_email', to, subject: 'Hi', body: 'Thanks' }],
+    {
+      trigger: onEvent('order.placed'),
+      guardrails: { exclude_recipients_in: ['unsubscribes'] },
+    },
+  );
+  await ok(api.post('/policy/rules', { verb: 'email.send', tier: 'auto_with_undo' }));
+  const simulation = await simulate(api, { ...PERIOD, playbookId });
+  expect(simulation).toMatchObject({ draftCount: 0, blocked: 1, workload: { total: 0 } });
+  const { actions } = await ok(api.get(`/simulations/${simulation.id}/actions?outcome=performed`));
+  expect(actions).toMatchObject([{ recipient: 'pia@sail.example', at: at(2, 1 / 12) }]);
+});
+
 it('sorts as a live query does, and reads back the roles and relations that it wrote', async () => {
   const ranks = [10, '9', 'b', true, null, '2026-05-01', 'a', -1];
   await load([
@@ -282,6 +320,17 @@ it('shows a developer only their own, and a member nothing', async () => {
     'first version',
   );
   expectRefusal(await api.post('/simulations', { source: 'steps: [{tool: no}]' }), 400, '"no"');
+});
+
+it('keeps the latest 50 of a workspace', async () => {
+  const source = { trigger: onEvent('order.placed'), steps: [{ say: 'Hi' }] };
+  const oldest = await simulate(api, { days: 1, source });
+  for (let round = 0; round < 5; round++)
+    await Promise.all(Array.from({ length: 10 }, () => simulate(api, { days: 1, source })));
+  // Pruning comes at the start, and then each minute.
+  await playbus.restart();
+  await eventually(async () => (await api.get(`/simulations/${oldest.id}`)).status === 404);
+  expect((await ok(api.get('/simulations'))).total).toBe(50);
 });
 
 it('can be cancelled, and starts over after a stop', async () => {

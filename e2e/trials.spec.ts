@@ -1,9 +1,10 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { stringifyJson } from '@playbus/contracts';
 import { type Api, type Playbus, startPlaybus } from './harness';
 import { builtBin, CHECKOUT, runCommand } from './harness/command';
-import { ok } from './harness/flows';
+import { ended, ok } from './harness/flows';
 
 const source = `name: Book a berth
 variables: { nights: { type: number }, pin: { type: text, secure: true } }
@@ -73,6 +74,36 @@ it('marks a test run, and no other', async () => {
   await ok(api.post('/playbooks/Greet/run', {}));
   expect(await ok(api.get(`/runs/${run.id}`))).toMatchObject({ test: true, message: 'Hello' });
   expect((await ok(api.get('/runs'))).runs.map(({ test }) => test)).toEqual([undefined, true]);
+});
+
+it('marks the runs that a test run starts', async () => {
+  await ok(api.post('/apply', { source: 'name: Host\nsteps: [{ playbook: Greet }]' }));
+  const { run } = await ok(api.post('/playbooks/Host/run', { test: true }));
+  await ended(api, run.id);
+  const { runs } = await ok(api.get(`/runs?parentRunId=${run.id}`));
+  expect(runs).toMatchObject([{ name: 'Greet', test: true }]);
+});
+
+it("judges a workspace's verb by its own risk, and mocks an agent", async () => {
+  const tides = { kind: 'capability', name: 'Tides', baseUrl: 'https://tides.invalid' };
+  const verbs = [{ name: 'read_tide', pathTemplate: '/now' }];
+  await ok(api.post('/apply', { source: stringifyJson({ ...tides, verbs }) }));
+  const wish = {
+    source: `steps:
+  - { id: tide, tool: capability, verbId: read_tide }
+  - { id: advice, agent: analyst, instructions: 'Is {{ steps.tide.output.height }} m enough?' }
+  - end: '{{ steps.advice.output.result }}'`,
+    mocks: { tide: { output: { height: 3 } }, advice: { output: { result: 'Sail' } } },
+  };
+  expect((await ok(api.post('/dry-runs', wish))).error).toContain('is not enabled');
+  expect(await playbus.cli(['capability', 'enable', 'Tides'])).toMatchObject({ code: 0 });
+  expect(await ok(api.post('/dry-runs', wish))).toMatchObject({
+    message: 'Sail',
+    actions: [{ verb: 'agent.start', decision: 'allow' }],
+    mocked: ['tide', 'advice'],
+  });
+  const { paths } = await ok(api.post('/check', { source: wish.source }));
+  expect(paths).toMatchObject([{ status: 'completed', problems: [] }]);
 });
 
 it('passes the scenarios of the examples, which Check finds sound', async () => {

@@ -36,7 +36,6 @@ import type {
   SessionFilter,
   SessionSummary,
   SourceFile,
-  TestMark,
   TriggerDecision,
   User,
   Worker,
@@ -102,10 +101,8 @@ export class PlaybusClient extends Transport {
   readonly buttons = { list: this.lister<Button, ButtonFilter>('buttons') };
 
   readonly runs = {
-    list: this.lister<RunSummary & TestMark, Omit<RunFilter, 'statuses'> & { status?: RunStatus }>(
-      'runs',
-    ),
-    get: (id: string): Promise<Run & TestMark> => this.request('GET', route`/runs/${id}`),
+    list: this.lister<RunSummary, Omit<RunFilter, 'statuses'> & { status?: RunStatus }>('runs'),
+    get: (id: string): Promise<Run> => this.request('GET', route`/runs/${id}`),
     answer: (id: string, text: string, questionId?: string): Promise<Run> =>
       this.post(route`/runs/${id}/answer`, { text, questionId }),
     /** Answers the question of a `document` variable. */

@@ -1,5 +1,5 @@
 export { type CatalogEntry, flowRecord, stepCatalog } from '@playbus/steps';
-export { checkFiles } from './check/check-files';
+export { checkFiles, pacedCheck } from './check/check-files';
 export { compileGraph, compileSequence } from './compile/compile-flow';
 export type { CompileContext, Compiled } from './compile/context';
 export type { Draft, DraftEdge, DraftStep } from './compile/draft';

@@ -21,3 +21,16 @@ export function grantedCalls(
   if (!sameJson(shown.args, plan as unknown as Json)) return 0;
   return GRANTABLE.includes(risk) && plan.verbs?.includes(tool) ? plan.callBudget : 0;
 }
+
+/** Whoever may pass a gate may not be one who could change a definition, or finish a draft. */
+export function mayUseGate({ risk, proposal }: Pick<Intent, 'risk' | 'proposal'>): boolean {
+  return risk !== 'configure' && !proposal?.needsEdit;
+}
+
+/** Whether a gate showed exactly this action, which its approval then covers once. */
+export function wasShown(
+  shown: Gate['next'],
+  { verb, args }: Pick<Intent, 'verb' | 'args'>,
+): boolean {
+  return shown?.verb === verb && sameJson(shown.args, args as Json);
+}

@@ -1,9 +1,11 @@
-export { grantedCalls } from './grants';
+export { grantedCalls, mayUseGate, wasShown } from './grants';
 export { checkDecider, checkPerson } from './deciders';
 export { applyEdits } from './edits';
 export { recommend } from './graduation';
 export { checkGrant, checkRoleChange, OPERATOR_HANDLE } from './identity';
 export { handDown, inherit } from './inheritance';
+export { findParties, type Parties, partiesNamed } from './parties';
+export { RateWindows, type Stopped } from './rate-windows';
 export { checkRate, type Counted, type Counter, countersOf, countsAs } from './rates';
 export { checkRecipients } from './recipient-lists';
 export { normalizeRecipient, recipientsOf } from './recipients';

@@ -1,4 +1,5 @@
 import { isJsonObject, sendEmail, sendSlack, sendSms } from '@playbus/contracts';
+import { LRUCache } from 'lru-cache';
 // The parser that the mailer uses, so that what is checked is what is delivered to.
 import parseAddresses from 'nodemailer/lib/addressparser';
 
@@ -10,6 +11,11 @@ const RECIPIENT_FIELDS = new Map([
   [sendSms.name, ['to']],
   [sendSlack.name, ['channel']],
 ]);
+
+/** A longer text is no single address, and is not remembered. */
+const REMEMBERED_LENGTH = 254;
+/** Each guardrail reads an action's addresses, and parsing them is a third of what a draft costs. */
+const remembered = new LRUCache<string, string[]>({ max: 20_000, memoMethod: parseRecipients });
 
 /** In the ASCII form that mail is routed by, so that two spellings of one domain are equal. */
 export function normalizeDomain(domain: string): string {
@@ -25,7 +31,11 @@ function normalizeAddress(address: string): string {
 }
 
 /** Everyone whom a text names: one entry of an email's `to` can hold several addresses. */
-function recipientsIn(written: string): string[] {
+function recipientsIn(written: string): readonly string[] {
+  return written.length > REMEMBERED_LENGTH ? parseRecipients(written) : remembered.memo(written);
+}
+
+function parseRecipients(written: string): string[] {
   const text = written.trim();
   if (PHONE.test(text)) return [text.replace(/[^+\d]/g, '').replace(/^00/, '+')];
   const parsed = text.indexOf('@') > 0 ? parseAddresses(text, { flatten: true }) : [];

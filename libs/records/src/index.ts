@@ -5,3 +5,4 @@ export * from './facet';
 export * from './record';
 export * from './relation';
 export * from './spellings';
+export * from './sort';

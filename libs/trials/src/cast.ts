@@ -3,6 +3,7 @@ import { type Moment, readAnswer, readValue } from '@playbus/answers';
 import {
   awaitEvent,
   callHttp,
+  callVerb,
   type EventWait,
   isJsonObject,
   type Json,
@@ -16,6 +17,7 @@ import {
   stringifyJson,
   type TestData,
   triggerAutomation,
+  type VerbCall,
 } from '@playbus/contracts';
 import { compileWait, type Wait } from '@playbus/firing';
 import {
@@ -31,6 +33,7 @@ import {
   type Reply,
   type Runnable,
 } from '@playbus/flow';
+import { isBuiltInVerb, resolveCall, type ResolvedCall } from '@playbus/steps';
 import { matchesPattern } from '@playbus/triggers';
 import type { Records } from './records';
 import type { Surroundings } from './surroundings';
@@ -52,7 +55,7 @@ export class Cast {
     private readonly data: TestData,
     private readonly records: Records,
     private readonly verdicts: Verdicts,
-    private readonly user: Surroundings['user'],
+    private readonly workspace: Pick<Surroundings, 'user' | 'verb'>,
   ) {
     for (const node of nodesIn(run.flow.root)) {
       if (Object.hasOwn(data.mocks ?? {}, node.id)) overlayOutput(node, () => this.output);
@@ -61,7 +64,10 @@ export class Cast {
 
   async answer(cue: Cue): Promise<Reply> {
     const { execution } = cue;
-    if (cue.type === 'effect') return this.perform(cue.effect, execution);
+    if (cue.type === 'effect')
+      return cue.effect.verb.name === callVerb.name
+        ? this.performNamed(cue.effect, execution)
+        : this.perform(cue.effect, execution);
     if (cue.type === 'question') return this.reply(execution);
     const { effect, mock = {} } = this.parts.get(execution) ?? {};
     this.output = mock.output;
@@ -74,7 +80,27 @@ export class Cast {
     return value && { type: 'signal', step, value };
   }
 
-  private async perform(effect: Effect, execution: Execution): Promise<Outcome> {
+  /** As in a live run, policy judges the action that the verb's name comes to. */
+  private async performNamed(effect: Effect, execution: Execution): Promise<Outcome> {
+    const asked = effect.args as unknown as VerbCall;
+    const known = isBuiltInVerb(asked.verb) ? undefined : await this.workspace.verb(asked.verb);
+    const call = resolveCall(asked, known ? [known] : [], this.run.now);
+    this.output = undefined;
+    if (call instanceof Refusal)
+      return { status: 'failed', error: { code: call.code, message: call.message } };
+    if ('output' in call) return { status: 'done', result: call.output };
+    const { verb, args } = call;
+    const outcome = await this.perform({ ...effect, verb, risk: verb.risk, args }, execution, call);
+    return outcome.status === 'done'
+      ? { ...outcome, result: call.finish(outcome.result) }
+      : outcome;
+  }
+
+  private async perform(
+    effect: Effect,
+    execution: Execution,
+    call?: ResolvedCall,
+  ): Promise<Outcome> {
     const { nodeId, verb, args, step } = effect;
     const known = this.parts.get(execution);
     const mock = known?.mock ?? this.nextMock(nodeId);
@@ -87,16 +113,21 @@ export class Cast {
         return { status: 'denied', error: { code: code as string, message: reason as string } };
     }
     if (effect.risk === 'gate')
-      return { status: 'done', result: { proposalId: step, by: this.user.id, note: null } };
+      return {
+        status: 'done',
+        result: { proposalId: step, by: this.workspace.user.id, note: null },
+      };
     const real = mock.error === undefined && this.records.answer(verb.name, args, this.run.now);
-    const result = real ? await real : this.makeUp(effect, execution, mock);
+    const result = real
+      ? await real
+      : this.makeUp(effect, call ? call.mock() : mockResult(execution), mock);
     if (!(result instanceof Refusal)) return { status: 'done', result: result as Json };
     return { status: 'failed', error: { code: result.code, message: result.message } };
   }
 
   private makeUp(
     { nodeId, verb }: Effect,
-    execution: Execution,
+    result: Json,
     { error, output }: StepMock,
   ): Json | Refusal {
     this.mocked.add(nodeId);
@@ -104,7 +135,6 @@ export class Cast {
     const status = verb.name === callHttp.name && output?.status;
     if (typeof status === 'number' && (status < 200 || status > 299))
       return new Refusal('invalid', 'http_status', `The answer was HTTP ${status}.`);
-    const result = mockResult(execution);
     // An agent's answer is in its output under two names.
     const answer = output && (output.result ?? Object.values(output)[0]);
     return isJsonObject(result) && 'mocked' in result && answer !== undefined
@@ -144,13 +174,13 @@ export class Cast {
       type: options ? ('choice' as const) : ('any' as const),
       options,
     };
-    const moment: Moment = { now, timezone: this.user.timezone, question: question.text };
+    const moment: Moment = { now, timezone: this.workspace.user.timezone, question: question.text };
     const text = typeof given === 'string' ? given : stringifyJson(given);
     const reading =
       typeof given === 'string'
         ? readAnswer(declaration, given, { ...moment, partial: partialAnswer(state, step) })
         : readValue(declaration, given, moment);
-    const answer = { by: this.user.id, text: secure ? MASK : text };
+    const answer = { by: this.workspace.user.id, text: secure ? MASK : text };
     return {
       type: 'answer',
       step,

@@ -1,6 +1,7 @@
 import {
   didYouMean,
   type FileProblem,
+  hasErrors,
   type JsonObject,
   type Limits,
   type MessageTemplate,
@@ -8,8 +9,16 @@ import {
   Refusal,
   type RunnableKind,
   type SourceFile,
+  type VerbInfo,
 } from '@playbus/contracts';
-import { nameKey, namesOf, readDefinitionFile, splitFields } from '@playbus/flow';
+import {
+  checkDefinition,
+  nameKey,
+  namesOf,
+  readDefinitionFile,
+  splitFields,
+  verbsOf,
+} from '@playbus/flow';
 
 export interface Definition {
   kind: RunnableKind;
@@ -26,13 +35,21 @@ export interface Defined {
   constants: JsonObject;
   /** By `nameKey`. */
   templates: Map<string, MessageTemplate>;
+  /** Those of capabilities, by name. */
+  verbs: Map<string, VerbInfo>;
   problems: FileProblem[];
 }
 
 export function readDefinitions(files: SourceFile[], limits: Limits): Defined {
   const read = files.map((file) => readDefinitionFile(file, limits));
   const problems = read.flatMap((one) => one.problems);
-  const defined: Defined = { definitions: [], constants: {}, templates: new Map(), problems };
+  const defined: Defined = {
+    definitions: [],
+    constants: {},
+    templates: new Map(),
+    verbs: new Map(),
+    problems,
+  };
   for (const { kind, fields, file, locate } of read.flatMap(({ entries }) => entries)) {
     const { document } = splitFields(kind, { name: 'untitled', ...fields });
     if (kind === 'playbook' || kind === 'automation') {
@@ -42,6 +59,13 @@ export function readDefinitions(files: SourceFile[], limits: Limits): Defined {
     } else if (kind === 'template') {
       for (const name of namesOf(document))
         defined.templates.set(nameKey(name), document as unknown as MessageTemplate);
+    } else if (
+      kind === 'capability' &&
+      !hasErrors(checkDefinition(kind, document, limits).problems)
+    ) {
+      const capability = document.name as string;
+      for (const verb of verbsOf(document as Parameters<typeof verbsOf>[0]))
+        defined.verbs.set(verb.name, { ...verb, capability, enabled: true });
     }
   }
   return defined;

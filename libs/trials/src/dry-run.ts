@@ -38,14 +38,14 @@ const MAX_CUES = 10_000;
 /** So that live runs get the thread in between. */
 const CUES_AT_ONCE = 100;
 
-type Beside = Pick<Defined, 'constants' | 'templates'>;
+type Beside = Pick<Defined, 'constants' | 'templates' | 'verbs'>;
 
 /** `beside` is what the definition's files define, which goes before the workspace's. */
 export async function performDryRun(
   { kind, id = 'unsaved', document, locate = (problem): typeof problem => problem }: Definition,
   data: TestData,
   surroundings: Surroundings,
-  beside: Beside = { constants: {}, templates: new Map() },
+  beside: Beside = { constants: {}, templates: new Map(), verbs: new Map() },
 ): Promise<DryRun | Refusal> {
   const { limits, user } = surroundings;
   const checked = checkDefinition(kind, document, limits);
@@ -79,7 +79,9 @@ export async function performDryRun(
   const automation = { id, state: data.state ?? {} };
   const run = new Rehearsal(flow, { ...needed, trigger, variables, automation }, start.at);
   const verdicts = new Verdicts(surroundings, records, id, runnable.guardrails);
-  const cast = new Cast(run, runnable, data, records, verdicts, user);
+  const verb: Surroundings['verb'] = async (name) =>
+    beside.verbs.get(name) ?? surroundings.verb(name);
+  const cast = new Cast(run, runnable, data, records, verdicts, { user, verb });
   let cues = 0;
   await rehearseAsync(run, async (cue) => {
     if (++cues % CUES_AT_ONCE === 0) await setImmediate();

@@ -15,8 +15,8 @@ import {
   type TestEntity,
   updateEntity,
 } from '@playbus/contracts';
-import { type ClosedFilter, compileFilter, kindKey, order, readField } from '@playbus/expressions';
-import { decideCreate, decideUpdate, listedIn, spellingsOf } from '@playbus/records';
+import { type ClosedFilter, compileFilter, kindKey } from '@playbus/expressions';
+import { decideCreate, decideUpdate, listedIn, sorted, spellingsOf } from '@playbus/records';
 import type { LiveRecords } from './surroundings';
 
 export const WORKSPACE = 'dry-run';
@@ -97,8 +97,7 @@ export class Records {
     const passes = filter ? compileFilter(filter as unknown as ClosedFilter) : (): boolean => true;
     const own = this.ofKind(kind).filter((one) => passes(one as unknown as JsonObject));
     const all = [...live.filter(({ id }) => !this.known.has(id)), ...own];
-    if (own.length > 0) all.sort((left, right) => compare(left, right, sort, now));
-    return { entities: all.slice(0, limit) };
+    return { entities: (own.length > 0 ? sorted(all, sort, now) : all).slice(0, limit) };
   }
 
   private async create(args: NewEntity, now: number): Promise<object | Refusal> {
@@ -128,23 +127,4 @@ export class Records {
     const key = kindKey(kind);
     return [...this.known.values()].filter(({ profileSlug }) => kindKey(profileSlug) === key);
   }
-}
-
-/** Records without the field come last in either direction, and ties go oldest first. */
-function compare(left: Entity, right: Entity, sort: EntityQuery['sort'] & {}, now: number): number {
-  for (const { field, direction } of sort) {
-    const [a, b] = [left, right].map((entity) => {
-      const value = field
-        .split('.')
-        .reduce<JsonObject[string] | undefined>(
-          (from, name) => (from ? readField(from as JsonObject, name, now) : undefined),
-          entity as unknown as JsonObject,
-        );
-      return typeof value === 'boolean' ? Number(value) : value;
-    });
-    const lacking = Number(Number.isNaN(order(a, a))) - Number(Number.isNaN(order(b, b)));
-    const difference = lacking || order(a, b) * (direction === 'desc' ? -1 : 1);
-    if (difference) return difference;
-  }
-  return order(left.createdAt, right.createdAt);
 }

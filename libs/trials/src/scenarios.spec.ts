@@ -54,6 +54,50 @@ it.each([
     "mocks: { sub: { output: { outputs: { fee: 4 } } } }\nexpect: { message: '4' }",
   ],
   [
+    'a verb that is called by name is judged as its action',
+    `guardrails: { allowed_recipients: [yard.example] }
+steps:
+  - { id: made, tool: capability, verbId: entity_create, inputMapping: { profileSlug: boat, title: Tern } }
+  - { id: boats, tool: query_collection, collection: boats }
+  - say: '{{ steps.boats.count }} boat'
+  - { tool: capability, verbId: send_email, inputMapping: { to: a@example.com, subject: Hi, body: Hello } }`,
+    `expect:
+  status: blocked_by_policy
+  says: [1 boat]
+  actions: [{ verb: entity.create, decision: allow }, { verb: email.send, code: recipient_not_allowed }]`,
+  ],
+  [
+    "a capability's verb that only reads needs no approval, and an unknown one does",
+    `kind: capability
+name: Tides
+baseUrl: https://tides.test
+verbs: [{ name: read_tide, pathTemplate: /now }]
+---
+steps:
+  - { id: tide, tool: capability, verbId: read_tide }
+  - { tool: capability, verbId: open_lock, inputMapping: { gate: 2 } }
+  - end: '{{ steps.tide.output.height }} m'`,
+    `mocks: { tide: { output: { height: 3 } } }
+expect: { message: 3 m, actions: [{ verb: open_lock, args: { gate: 2 }, decision: propose }] }`,
+  ],
+  [
+    "a personal playbook's drafts count for its user, whomever they name",
+    `guardrails: { scope: personal, rate_limit_per_user: 1/day }
+steps:
+  - { tool: draft_for_approval, recipient: a@example.com, subject: Hi, body: Hello, owner: ann }
+  - { tool: draft_for_approval, recipient: b@example.com, subject: Hi, body: Hello, owner: bo }`,
+    'expect: { actions: [{ decision: propose }, { code: rate_limited }] }',
+  ],
+  [
+    'a query sorts values of mixed types',
+    "steps: [{ id: all, tool: query_collection, collection: parts, sort: rank }, { end: 'In order: {{ steps.all.entities[0].id }} {{ steps.all.entities[1].id }}' }]",
+    `entities:
+  - { id: text, profileSlug: part, properties: { rank: b } }
+  - { id: ten, profileSlug: part, properties: { rank: 10 } }
+  - { id: two, profileSlug: part, properties: { rank: 2 } }
+expect: { message: 'In order: two ten' }`,
+  ],
+  [
     'a webhook fires',
     "trigger: { type: webhook, source: till, event: sale }\nsteps: [{ end: '{{ trigger.body.item }}' }]",
     'webhook: { source: till, event: sale, body: { item: Rope } }\nexpect: { message: Rope }',

@@ -8,6 +8,7 @@ import type {
   NewPolicyRule,
   Refusal,
   User,
+  VerbInfo,
 } from '@playbus/contracts';
 
 /** A workspace's records, which a dry run only reads. */
@@ -28,6 +29,8 @@ export interface Surroundings {
   records?: LiveRecords;
   constants(names: string[]): Promise<JsonObject>;
   templates(names: string[]): Promise<Record<string, MessageTemplate>>;
+  /** A capability's. */
+  verb(name: string): Promise<VerbInfo | undefined>;
 }
 
 /** An empty workspace with the default policy. */
@@ -45,5 +48,12 @@ export function offline(limits: Limits, now: number): Surroundings {
     rules: [],
     constants: () => Promise.resolve({}),
     templates: () => Promise.resolve({}),
+    // Without the workspace, nothing says that it merely reads, or what it takes.
+    verb: (name) =>
+      Promise.resolve({
+        ...{ name, action: name, description: '', capability: '', source: 'mcp', enabled: true },
+        risk: 'send',
+        parameters: { type: 'object' },
+      }),
   };
 }

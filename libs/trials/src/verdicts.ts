@@ -1,19 +1,17 @@
-import {
-  type DryAction,
-  type Guardrails,
-  type JsonObject,
-  notifyUser,
-  sameJson,
-} from '@playbus/contracts';
+import type { DryAction, Gate, Guardrails } from '@playbus/contracts';
 import type { Effect } from '@playbus/flow';
 import {
-  checkRate,
   type Counted,
   countersOf,
   countsAs,
-  type Denial,
+  findParties,
   judge,
+  mayUseGate,
+  type Parties,
+  partiesNamed,
+  RateWindows,
   recipientsOf,
+  wasShown,
 } from '@playbus/policy';
 import type { Records } from './records';
 import type { Surroundings } from './surroundings';
@@ -21,9 +19,9 @@ import type { Surroundings } from './surroundings';
 /** What governance would say. Rate limits count only this run's actions. */
 export class Verdicts {
   readonly actions: DryAction[] = [];
-  private readonly moments = new Map<string, number[]>();
-  /** What each gate has shown, by its proposal. */
-  private readonly shown = new Map<string, JsonObject>();
+  private readonly rates = new RateWindows();
+  /** What each gate has shown, by its proposal, until a step has used it. */
+  private readonly shown = new Map<string, Gate['next']>();
 
   constructor(
     private readonly surroundings: Surroundings,
@@ -34,7 +32,7 @@ export class Verdicts {
 
   /** If it is proposed, the effect's `step` is the proposal's id. */
   async on(effect: Effect, now: number): Promise<DryAction> {
-    const { nodeId, risk, args, proposal, gateId } = effect;
+    const { nodeId, risk, args, proposal, gateId = '' } = effect;
     const { user, agentId, rules } = this.surroundings;
     const { guardrails, definitionId } = this;
     const verb = effect.verb.name;
@@ -55,15 +53,17 @@ export class Verdicts {
     };
     const first = judge(intent, { user: user.role }, rules);
     const kind = countsAs(intent, first);
-    const party = (name: unknown): Counted['owner'] =>
-      typeof name === 'string' ? { id: name, handle: name } : user;
-    const notified = verb === notifyUser.name ? party(args.user) : undefined;
-    const ruling =
-      (kind && this.count({ ...intent, kind, owner: party(proposal?.owner), notified }, now)) ??
-      first;
-    if (risk === 'gate') this.shown.set(effect.step, args);
-    const next = this.shown.get(gateId ?? '')?.next;
-    const isCovered = ruling.decision === 'propose' && sameJson(next, { verb, args });
+    const party = (name: string): Counted['owner'] =>
+      [user.id, user.handle, user.email].includes(name) ? user : { id: name, handle: name };
+    const parties = findParties(partiesNamed(intent), party) as Parties;
+    const limited = kind && this.rates.count(countersOf({ ...intent, ...parties, kind }), now);
+    const ruling = limited ?? first;
+    if (risk === 'gate') this.shown.set(effect.step, (args as unknown as Gate).next);
+    const isCovered =
+      ruling.decision === 'propose' &&
+      mayUseGate(intent) &&
+      wasShown(this.shown.get(gateId), intent) &&
+      this.shown.delete(gateId);
     const action: DryAction = {
       ...{ nodeId, verb, risk, args, recipients },
       decision: isCovered ? 'allow' : ruling.decision,
@@ -74,16 +74,5 @@ export class Verdicts {
     };
     if (risk !== 'read') this.actions.push(action);
     return action;
-  }
-
-  private count(counted: Counted, now: number): Denial | undefined {
-    const counters = countersOf(counted);
-    for (const { name, limit } of counters) {
-      const denial = limit && checkRate(limit, this.moments.get(name)?.at(-limit.count), now);
-      if (denial) return denial;
-    }
-    for (const { name } of counters)
-      if (!this.moments.get(name)?.push(now)) this.moments.set(name, [now]);
-    return undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { Alert, Anchor, Badge, Button, Group } from '@mantine/core';
-import type { Run, TestMark } from '@playbus/contracts';
+import type { Run } from '@playbus/contracts';
 import { IconPencil, IconRefresh } from '@tabler/icons-react';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -30,7 +30,7 @@ export function Component(): ReactNode {
     queryKey: ['runs', 'detail', id],
     queryFn: async ({ queryKey }) => {
       // Any run's step outdates this one, which may be megabytes. Once ended, only a retry changes it.
-      const held = queries.getQueryData<Run & TestMark>(queryKey);
+      const held = queries.getQueryData<Run>(queryKey);
       if (!held?.completedAt) return runs.get(id);
       if (held.status !== 'failed') return held;
       const { items } = await runs.list({ q: id, status: 'failed', since: held.startedAt });

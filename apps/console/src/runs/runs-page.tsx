@@ -1,14 +1,7 @@
 import { Anchor, Badge, Button, Group, Select, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { eachItem } from '@playbus/client';
-import {
-  counted,
-  DAY_MS,
-  RUN_STATUSES,
-  type RunFilter,
-  type RunSummary,
-  type TestMark,
-} from '@playbus/contracts';
+import { counted, DAY_MS, RUN_STATUSES, type RunFilter, type RunSummary } from '@playbus/contracts';
 import { IconPlayerPlay, IconRefresh } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -99,7 +92,7 @@ export function RunsPage(): ReactNode {
           </Anchor>
         )}
       </Group>
-      <PagedTable<RunSummary & TestMark>
+      <PagedTable<RunSummary>
         label="Runs"
         paged={paged}
         to={({ id }) => `/runs/${id}`}

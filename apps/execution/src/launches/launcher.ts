@@ -3,7 +3,6 @@ import { Bus } from '@playbus/bus';
 import {
   type Action,
   admitChildRun,
-  type Cause,
   findUser,
   type Launchable,
   Refusal,
@@ -13,7 +12,6 @@ import {
 } from '@playbus/contracts';
 import { type Appended, derivedId, EventLog } from '@playbus/event-store';
 import type { Runnable } from '@playbus/flow';
-import { handDown } from '@playbus/policy';
 import { signalToParent } from '../driver/record-advance';
 import { RunDriver } from '../driver/run-driver';
 import { RunLoader } from '../driver/run-loader';
@@ -22,17 +20,17 @@ import { RunQueries } from '../runs/run-queries';
 import {
   isFinished,
   PARENT_CANCELLED,
-  type Parent,
   type RunDetail,
   type RunHeader,
   type RunRef,
   runStream,
 } from '../runs/run-record';
 import { RunRetries } from '../runs/run-retries';
+import { asParent, launchedActor } from './launch-header';
 import { checkLaunchable, checkNesting } from './launch-rules';
 import { type Launch, RunStarter } from './run-starter';
 
-type LaunchAction = Action<{ awaited?: boolean }>;
+type LaunchAction = Action<{ awaited?: boolean; test?: boolean }>;
 
 export interface Prepared extends Pick<Launch, 'workspaceId' | 'id' | 'header'> {
   runnable: Runnable;
@@ -78,7 +76,7 @@ export class Launcher {
     kind: RunnableKind,
     reference: string,
   ): Promise<Prepared | Refusal> {
-    const { workspaceId, key, actor, cause } = action;
+    const { workspaceId, key, actor, cause, args, step } = action;
     const launchable = await this.bus.ask(resolveTarget, { workspaceId, kind, reference });
     if (launchable instanceof Refusal) return launchable;
     const { target } = launchable;
@@ -86,24 +84,17 @@ export class Launcher {
     if (refusal) return refusal;
     const runnable = await this.runnables.load(workspaceId, target);
     if (runnable instanceof Refusal) return runnable;
-    const parent = cause && (await this.parentOf(action, cause));
+    const above = cause && (await this.headerOf({ workspaceId, id: cause.runId }, step?.retries));
+    const parent = above && asParent(cause.runId, above, args.awaited ? step?.key : undefined);
     const tooDeep = parent && checkNesting(launchable, parent.callers, runnable.maxRecursion);
     if (tooDeep) return tooDeep;
-    const startedBy = actor.startedBy ?? actor.userId;
-    const personal = runnable.guardrails?.scope === 'personal';
     const header: Launch['header'] = {
       target,
-      // A child runs with its own owner's rights, narrowed by those that its parent has.
-      actor: {
-        kind: 'run',
-        userId: personal ? startedBy : target.ownerId,
-        startedBy,
-        agentId: actor.agentId ?? target.agentId,
-        privateTo: personal ? startedBy : actor.privateTo,
-      },
+      actor: launchedActor(actor, target, runnable),
       chain: { rootId: cause?.rootId ?? key, depth: cause?.depth ?? 1, trace: actor.trace },
       parent,
       attended: (kind === 'playbook' && actor.kind === 'person') || undefined,
+      test: args.test || above?.test,
     };
     return { workspaceId, id: key, header, runnable };
   }
@@ -131,22 +122,6 @@ export class Launcher {
   ): Promise<Role | undefined> {
     if (cause || !actor.userId || status === 'active') return undefined;
     return (await this.bus.expect(findUser, { workspaceId, user: actor.userId })).role;
-  }
-
-  private async parentOf(
-    { workspaceId, args, step }: LaunchAction,
-    { runId }: Cause,
-  ): Promise<Parent> {
-    const { target, parent, guardrails } = await this.headerOf(
-      { workspaceId, id: runId },
-      step?.retries,
-    );
-    return {
-      runId,
-      step: args.awaited ? step?.key : undefined,
-      callers: [...(parent?.callers ?? []), target.id],
-      guardrails: handDown(target.id, guardrails),
-    };
   }
 
   /** Reads no further than the start, unless a deferral or a retry has replaced that header. */

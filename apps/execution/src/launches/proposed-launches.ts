@@ -1,12 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
 import {
-  type Intent,
   listProposals,
-  type PlaybookLaunch,
   readProposal,
   Refusal,
-  runPlaybook,
   type RunRequest,
   type Worker,
 } from '@playbus/contracts';
@@ -14,6 +11,7 @@ import { EventLog, Turns } from '@playbus/event-store';
 import { GovernanceClient } from '@playbus/service';
 import { runStream } from '../runs/run-record';
 import { type Launch, RunStarter } from './run-starter';
+import { workerIntent } from './worker-intent';
 
 /**
  * A worker in mode `propose` files its launch as a draft. The proposal has the id that the run
@@ -42,7 +40,7 @@ export class ProposedLaunches {
           `The playbook already has ${worker.maxPending} waiting for approval, which is the worker's maxPendingApprovals.`,
         );
       }
-      const verdict = await this.governance.ask(intentOf(launch, request, worker));
+      const verdict = await this.governance.ask(workerIntent(launch, request, worker));
       if (verdict.decision === 'deny') return skip(verdict.reason);
       if (verdict.decision === 'allow' || !verdict.duplicate) return;
       return skip(
@@ -69,37 +67,4 @@ export class ProposedLaunches {
       (await this.bus.ask(readProposal, { ...viewer, id })) instanceof Refusal
     );
   }
-}
-
-function intentOf(
-  { workspaceId, id, header, trigger }: Launch,
-  { target, params, selectedIds, record }: RunRequest,
-  { key }: Worker,
-): Intent {
-  const { actor, subjectId, guardrails } = header;
-  const args: PlaybookLaunch = {
-    playbook: target.id,
-    name: target.name,
-    params,
-    subjectId,
-    selectedIds,
-  };
-  const about = subjectId === undefined ? undefined : record;
-  return {
-    workspaceId,
-    actor,
-    key: id,
-    verb: runPlaybook.name,
-    owner: runPlaybook.owner,
-    risk: runPlaybook.risk,
-    args,
-    step: { definitionId: target.id, definitionName: target.name, nodeId: key },
-    guardrails,
-    proposal: { always: true, waits: false, record: subjectId ?? key },
-    reasoning: {
-      summary: `The worker ${key} wants to run "${target.name}"${about ? ` on "${about.title}"` : ''}.`,
-      trigger,
-      records: about && [{ id: about.id, profileSlug: about.profileSlug, title: about.title }],
-    },
-  };
 }

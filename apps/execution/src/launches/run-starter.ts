@@ -28,6 +28,7 @@ export interface Launch extends RunRef {
     | 'subjectId'
     | 'parent'
     | 'attended'
+    | 'test'
     | 'guardrails'
     | 'queue'
     | 'stop'

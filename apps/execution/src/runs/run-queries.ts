@@ -18,7 +18,6 @@ import { DataSource, IsNull, type Repository } from 'typeorm';
 import { RunLoader } from '../driver/run-loader';
 import { nextQuestion } from '../questions/choose-question';
 import type { RunHeader, RunRef } from './run-record';
-import { withTestMarks } from '../trials/test-runs';
 import { RunRow, toRunSummary } from './run.table';
 
 /** Steps hold drafts, messages and actions, of which a member may see only their own. */
@@ -63,9 +62,7 @@ export class RunQueries {
     if (request.parentRunId) query.andWhere({ parentId: request.parentRunId });
     if (request.q) query.andWhere(...mentioning(request.q));
     if (since) query.andWhere('run.createdAt >= :since', { since });
-    const page = await readPage(query, request, toRunSummary);
-    if (!('items' in page)) return page;
-    return { ...page, items: await withTestMarks(this.rows.manager, page.items) };
+    return readPage(query, request, toRunSummary);
   }
 
   async summary({ workspaceId, id }: RunRef): Promise<RunSummary | Refusal> {
@@ -90,7 +87,7 @@ export class RunQueries {
     const steps = machine.steps(history.events);
     const transcripts = steps.flatMap(({ transcript = [] }) => transcript);
     return {
-      ...((await withTestMarks(this.rows.manager, [toRunSummary(row)]))[0] as RunSummary),
+      ...toRunSummary(row),
       trigger: withWebhookBody(header.start.trigger),
       chain: header.chain,
       variables: machine.variables(),

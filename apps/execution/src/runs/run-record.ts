@@ -26,6 +26,8 @@ export interface RunHeader {
   parent?: Parent;
   /** A person started it by hand, and is there to see what it asks. */
   attended?: true;
+  /** It, or a run above it, was launched as a test. */
+  test?: boolean;
   session?: SessionHeader;
   /** Set for a run with no flow to run: one that was stopped before it began, or a goal to work. */
   flowless?: Pick<RunProgress, 'status' | 'message' | 'error'>;

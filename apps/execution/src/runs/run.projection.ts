@@ -13,7 +13,13 @@ import { RunRow } from './run.table';
 
 export const LEASE_MS = 10_000;
 
-export const RUN_EVENTS = new Set([RUN_STARTED, RUN_ADVANCED, RETRY_QUEUED, RUN_RETRIED, RUN_FINISHED]);
+export const RUN_EVENTS = new Set([
+  RUN_STARTED,
+  RUN_ADVANCED,
+  RETRY_QUEUED,
+  RUN_RETRIED,
+  RUN_FINISHED,
+]);
 
 export function projectRun(event: ProjectedEvent): Change[] {
   if (!RUN_EVENTS.has(event.type)) return [];
@@ -52,6 +58,7 @@ export function projectRun(event: ProjectedEvent): Change[] {
       eventId: header.eventId ?? null,
       subjectId: header.subjectId ?? null,
       parentId: header.parent?.runId ?? null,
+      test: header.test ?? false,
       ...start,
     }),
   ];

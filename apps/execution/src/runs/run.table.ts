@@ -17,6 +17,7 @@ export class RunRow {
   @Column('uuid') parentId!: string | null;
   @Column('uuid') sessionId!: string | null;
   @Column('uuid') privateTo!: string | null;
+  @Column('boolean') test!: boolean;
   @Column('integer') stepsCompleted!: number;
   @Column('integer') stepsFailed!: number;
   @Column('text') message!: string | null;
@@ -48,5 +49,6 @@ export function toRunSummary(row: RunRow): RunSummary {
     error: row.error,
     startedAt: row.createdAt.toISOString(),
     completedAt: row.completedAt?.toISOString() ?? null,
+    ...(row.test && { test: true }),
   };
 }

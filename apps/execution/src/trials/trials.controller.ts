@@ -9,7 +9,6 @@ import {
   invalid,
   invalidField,
   type JsonObject,
-  markTestRun,
   parseJson,
   readVersions,
   Refusal,
@@ -17,7 +16,6 @@ import {
   type RunnableKind,
   type Viewer,
 } from '@playbus/contracts';
-import { EventLog } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 import {
   chooseDefinition,
@@ -27,24 +25,15 @@ import {
   readTestData,
 } from '@playbus/trials';
 import { Vault } from '@playbus/vault';
-import { TEST_MARKED } from './test-runs';
 import { workspaceSurroundings } from './workspace-surroundings';
 
 @Controller()
 export class TrialsController {
   constructor(
     private readonly bus: Bus,
-    private readonly log: EventLog,
     private readonly vault: Vault,
     private readonly settings: Settings,
   ) {}
-
-  @Answers(markTestRun)
-  async mark({ workspaceId, actor, id }: Viewer & { id: string }): Promise<null> {
-    const event = { stream: `test-run:${id}`, version: 1, type: TEST_MARKED, detail: { id } };
-    await this.log.append({ workspaceId, actor, events: [event] });
-    return null;
-  }
 
   @Answers(dryRun)
   async dryRun({ sealed, ...viewer }: Viewer & { sealed: string }): Promise<DryRun | Refusal> {

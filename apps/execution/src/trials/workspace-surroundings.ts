@@ -11,6 +11,7 @@ import {
   queryEntities,
   readConstants,
   readTemplates,
+  readVerbs,
   Refusal,
   type Viewer,
 } from '@playbus/contracts';
@@ -32,6 +33,7 @@ export async function workspaceSurroundings(
     rules: await rulesOf(bus, workspaceId),
     constants: (names) => bus.expect(readConstants, { workspaceId, names }),
     templates: (names) => bus.expect(readTemplates, { workspaceId, names }),
+    verb: async (name) => (await bus.expect(readVerbs, { workspaceId, names: [name] }))[0],
     records: {
       async find(id: string): Promise<Entity | undefined> {
         const found = await bus.ask(findEntity, { workspaceId, id });

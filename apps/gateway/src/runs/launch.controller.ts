@@ -3,7 +3,6 @@ import { ApiTags } from '@nestjs/swagger';
 import { type LaunchAnswer, triggerAutomation } from '@playbus/contracts';
 import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
-import { asTest } from '../trials/as-test';
 import { launchPlaybook } from './launch-playbook';
 import { ParamSealer } from './param-sealer';
 import { RunPlaybookDto, TriggerDto } from './run.dto';
@@ -18,12 +17,11 @@ export class LaunchController {
 
   @Route('POST', 'automations/:id/trigger', 'Start an automation now')
   async trigger(
-    @Who() asker: Caller,
+    @Who() caller: Caller,
     @Param('id') automation: string,
     @Body() { payload, reasoning, test }: TriggerDto,
   ): Promise<{ status: 'triggered'; runId: string }> {
-    const caller = test ? await asTest(this.services, asker) : asker;
-    const launch = { automation, payload, reasoning };
+    const launch = { automation, payload, reasoning, test };
     const { runId } = await this.services.perform(caller, triggerAutomation, launch);
     return { status: 'triggered', runId };
   }
@@ -34,9 +32,8 @@ export class LaunchController {
     @Param('id') playbook: string,
     @Body() { params: given, subjectId, selectedIds, force, reasoning, test }: RunPlaybookDto,
   ): Promise<LaunchAnswer> {
-    const marked = test ? await asTest(this.services, asker) : asker;
-    const { caller, params } = await this.sealer.seal(marked, playbook, given);
-    const launch = { playbook, params, subjectId, selectedIds, force, reasoning };
+    const { caller, params } = await this.sealer.seal(asker, playbook, given);
+    const launch = { playbook, params, subjectId, selectedIds, force, reasoning, test };
     return launchPlaybook(this.services, caller, launch);
   }
 }

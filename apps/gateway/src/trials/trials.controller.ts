@@ -8,12 +8,12 @@ import {
   previewFiles,
   stringifyJson,
 } from '@playbus/contracts';
-import { checkFiles } from '@playbus/flow';
 import { Settings } from '@playbus/service';
 import { Vault } from '@playbus/vault';
 import { FilesDto, readFiles } from '../definitions/files.dto';
 import { type Access, type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
+import { checkInTurn } from './check-in-turn';
 import { DryRunDto } from './dry-run.dto';
 
 const CHANGES_NOTHING: Partial<Access> = { scopes: ['hub-protocol.read', 'hub-protocol.write'] };
@@ -33,7 +33,7 @@ export class TrialsController {
     const files = given.map(({ name = 'untitled', source }) => ({ name, source }));
     const byAgent = actor.agentId !== undefined;
     const validated = await this.services.ask(previewFiles, { workspaceId, files, byAgent });
-    const result = checkFiles(files, this.settings.limits, validated.problems);
+    const result = await checkInTurn(workspaceId, files, this.settings.limits, validated.problems);
     if (given.some(({ name }) => name !== undefined)) return result;
     return { ...result, problems: result.problems.map((one) => ({ ...one, file: undefined })) };
   }

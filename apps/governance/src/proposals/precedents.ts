@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { type Gate, type Intent, type Json, type NewEvent, sameJson } from '@playbus/contracts';
+import type { Gate, Intent, NewEvent } from '@playbus/contracts';
 import { derivedId, EventLog } from '@playbus/event-store';
-import { grantedCalls } from '@playbus/policy';
+import { grantedCalls, mayUseGate, wasShown } from '@playbus/policy';
 import { Actions } from '../actions/actions';
 import { waitsFor } from './filing';
 
@@ -18,13 +18,12 @@ export class Precedents {
 
   /** The approved gate of the same run that showed exactly this action, or granted it to an agent, unless it is used up. */
   async gateFor(intent: Intent): Promise<{ id: string; by?: string; use: NewEvent } | undefined> {
-    const { workspaceId, gateId, verb, args, cause, risk, proposal } = intent;
-    // Whoever may pass a gate may not be one who could change a definition.
-    if (!gateId || risk === 'configure' || proposal?.needsEdit) return undefined;
+    const { workspaceId, gateId, cause } = intent;
+    if (!gateId || !mayUseGate(intent)) return undefined;
     const gate = await this.actions.find(workspaceId, gateId);
     if (gate?.risk !== 'gate' || gate.progress.status !== 'approved') return undefined;
     const { next } = gate.args as Gate;
-    const showed = next?.verb === verb && sameJson(next.args, args as Json);
+    const showed = wasShown(next, intent);
     const uses = showed ? 1 : grantedCalls(next, intent);
     if (uses === 0 || gate.cause?.runId !== cause?.runId) return undefined;
     const stream = `${showed ? 'gate' : 'gate-calls'}:${gate.id}`;

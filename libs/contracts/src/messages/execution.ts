@@ -44,6 +44,8 @@ export interface PlaybookLaunch {
   goalOverride?: string;
   /** A person's word to start it although it would be skipped. */
   force?: boolean;
+  /** Marks the run, and those that its steps start, as a test. */
+  test?: boolean;
   /** The playbook's, for whoever is asked to approve the launch. */
   name?: string;
   /** The params that are secure variables of the run that launches it, each with its slot there. */
@@ -107,6 +109,8 @@ export interface AutomationLaunch {
   /** An id or a name. */
   automation: string;
   payload?: JsonObject;
+  /** As for a playbook. */
+  test?: boolean;
   /** The step that launches it waits for a signal with the run's end. */
   awaited?: boolean;
 }

@@ -27,6 +27,8 @@ export interface RunSummary {
   error: string | null;
   startedAt: string;
   completedAt: string | null;
+  /** It, or a run above it, was launched with `test: true`. Its actions are as real as any. */
+  test?: true;
 }
 
 export interface RunStep {

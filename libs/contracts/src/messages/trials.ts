@@ -158,16 +158,4 @@ export const dryRun = defineRequest<Viewer & { sealed: string }, DryRun>(
 
 export const DRY_RUN_PURPOSE = 'dry-run';
 
-/** On a run, and on its entry in a list. */
-export interface TestMark {
-  /** It was launched with `test: true`. Its actions are as real as any. */
-  test?: true;
-}
-
-/** Asked before the run with this id is launched. */
-export const markTestRun = defineRequest<Viewer & { id: string }, null>(
-  'execution',
-  'run.mark_test',
-);
-
 export const TEST_RUN_WARNING = 'This test runs the saved version for real: its actions happen.';

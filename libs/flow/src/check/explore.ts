@@ -15,8 +15,11 @@ export function keyOf(finding: Finding): string {
   return `${finding.code} ${finding.outline.node.id} ${what}`;
 }
 
-export function explore(stage: Stage): { walks: Walk[]; exhaustive: boolean } {
-  const { walks: enumerated, exhaustive } = enumerate(stage);
+/** Work that yields after each walk, so that whoever drives it can let others have the thread. */
+export type Paced<Result> = Generator<void, Result>;
+
+export function* explore(stage: Stage): Paced<{ walks: Walk[]; exhaustive: boolean }> {
+  const { walks: enumerated, exhaustive } = yield* enumerate(stage);
   const walks: Walk[] = [];
   const covered = new Set<Way>();
   const found = new Set<string>();
@@ -33,13 +36,13 @@ export function explore(stage: Stage): { walks: Walk[]; exhaustive: boolean } {
   const compass = new Compass(stage.outlines, covered);
   const steer = (goal: Goal): Walk => new Walk(stage, compass.towards(goal)).run();
   for (const target of stage.outlines) {
-    for (const way of target.ways) if (!covered.has(way)) keep(steer({ target, way }));
+    for (const way of target.ways) if (!covered.has(way)) yield keep(steer({ target, way }));
   }
   if (exhaustive) return { walks: walks.length > 0 ? walks : enumerated, exhaustive };
   let steps = 0;
   for (const goal of suspicions(stage)) {
     const walk = steer(goal);
-    keep(walk);
+    yield keep(walk);
     if ((steps += walk.steps.length) > MAX_STEPS) break;
   }
   for (const walk of enumerated) keep(walk);
@@ -47,7 +50,7 @@ export function explore(stage: Stage): { walks: Walk[]; exhaustive: boolean } {
 }
 
 /** Depth first. Each walk repeats the choices of the one before, up to the last that has another. */
-function enumerate(stage: Stage): { walks: Walk[]; exhaustive: boolean } {
+function* enumerate(stage: Stage): Paced<{ walks: Walk[]; exhaustive: boolean }> {
   const walks: Walk[] = [];
   const trail: { index: number; count: number }[] = [];
   let paths = 0;
@@ -65,6 +68,7 @@ function enumerate(stage: Stage): { walks: Walk[]; exhaustive: boolean } {
     const last = trail.at(-1);
     if (!last) return { walks, exhaustive: true };
     last.index += 1;
+    yield;
   }
   return { walks, exhaustive: false };
 }

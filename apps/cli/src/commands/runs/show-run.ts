@@ -1,4 +1,4 @@
-import type { Run, RunStep, RunSummary, TestMark } from '@playbus/contracts';
+import type { Run, RunStep, RunSummary } from '@playbus/contracts';
 import { clip, duration, glimpse, localTime, status } from '../../output/format';
 import { print, printFields, printHeading, printRows } from '../../output/print';
 import { styled, type Text } from '../../output/text';
@@ -8,7 +8,7 @@ export function timeTaken({ startedAt, completedAt }: RunSummary): string {
   return completedAt ? duration(Date.parse(completedAt) - Date.parse(startedAt)) : '';
 }
 
-export function testLabel({ test }: RunSummary & TestMark): string {
+export function testLabel({ test }: RunSummary): string {
   return test ? ' (test)' : '';
 }
 

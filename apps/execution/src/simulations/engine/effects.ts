@@ -19,7 +19,6 @@ import {
   Refusal,
   runPlaybook,
   type RunStatus,
-  sameJson,
   sendEmail,
   sendSlack,
   sendSms,
@@ -29,6 +28,7 @@ import {
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import { type Cue, mockResult, type Outcome, type Reply } from '@playbus/flow';
+import { mayUseGate, type Stopped, wasShown } from '@playbus/policy';
 import { intentOf } from '../../effects/intent';
 import type { RecordVerbs } from '../records/record-verbs';
 import { type Act, noteCall } from '../report/act';
@@ -37,7 +37,6 @@ import type { Catalog } from './catalog';
 import type { EventWaits } from './event-waits';
 import type { Judgements } from './judgements';
 import type { Launches } from './launches';
-import type { Stopped } from './rate-windows';
 import type { SimulatedRun } from './run';
 import type { Runs } from './runs';
 import type { Setting } from './setting';
@@ -121,13 +120,10 @@ export class Effects {
     });
   }
 
-  private usesGate(
-    { gates }: SimulatedRun,
-    { gateId = '', verb, args, proposal }: Intent,
-  ): boolean {
-    const shown = gates?.get(gateId);
-    if (shown?.verb !== verb || proposal?.needsEdit) return false;
-    return sameJson(shown.args, args as Json) && (gates as Map<string, unknown>).delete(gateId);
+  private usesGate({ gates }: SimulatedRun, intent: Intent): boolean {
+    const { gateId = '' } = intent;
+    if (!gates || !mayUseGate(intent)) return false;
+    return wasShown(gates.get(gateId), intent) && gates.delete(gateId);
   }
 
   private async perform(run: SimulatedRun, cue: Asked, act: Act): Promise<Outcome> {

@@ -1,11 +1,8 @@
 import {
   type ActiveTrigger,
-  type Intent,
   type Json,
   type LoggedEvent,
-  type PlaybookLaunch,
   Refusal,
-  runPlaybook,
   type RunRequest,
   type RunStatus,
   type Worker,
@@ -14,6 +11,7 @@ import { bind, type Expression, parseExpression } from '@playbus/expressions';
 import { type Gate, requestRun, submit, tickFires, TriggerHistory } from '@playbus/firing';
 import { eventTrigger } from '@playbus/flow';
 import { firesAfter } from '@playbus/triggers';
+import { workerIntent } from '../../launches/worker-intent';
 import type { EntitiesThen } from '../records/entities-then';
 import type { Tally } from '../report/tally';
 import { TRIGGER_SET } from '../time/past-events';
@@ -175,34 +173,22 @@ export class Fires {
   }
 
   /** A worker's launch is a request for approval, and then a run. */
-  private async propose(fire: Fire, start: Start, { key: nodeId }: Worker): Promise<void> {
+  private async propose(fire: Fire, start: Start, worker: Worker): Promise<void> {
     const { judgements, launches, tally } = this.world;
-    const { runId: key, target, chain, params, selectedIds, userId, record } = fire;
-    const { mocked } = start;
-    const subjectId = (fire.payload.subjectId as string | null) ?? undefined;
-    const args: PlaybookLaunch = {
-      playbook: target.id,
-      name: target.name,
-      params,
-      subjectId,
-      selectedIds,
-    };
-    const action = { workspaceId: this.setting.workspaceId, actor: start.header.actor, key, args };
-    const summary = `The worker ${nodeId} wants to run "${target.name}"${record ? ` on "${record.title}"` : ''}.`;
-    const intent: Intent = {
-      ...action,
-      cause: { runId: key, ...chain },
-      verb: runPlaybook.name,
-      owner: runPlaybook.owner,
-      risk: runPlaybook.risk,
-      step: { definitionId: target.id, definitionName: target.name, nodeId },
-      guardrails: userId ? { scope: 'personal' } : undefined,
-      proposal: { always: true, waits: false, record: subjectId ?? nodeId },
-    };
+    const { workspaceId } = this.setting;
+    const { runId: key, chain, userId } = fire;
+    const { mocked, header } = start;
+    header.subjectId = (fire.payload.subjectId as string | null) ?? undefined;
+    header.guardrails = userId ? { scope: 'personal' } : undefined;
+    const intent = workerIntent({ ...start, workspaceId }, fire, worker);
+    intent.cause = { runId: key, ...chain };
+    const { actor, args } = intent;
+    const action = { workspaceId, actor, key, args };
+    const nodeId = worker.key;
     const judgement = await judgements.on(intent, false);
     const call = { nodeId, verb: intent.verb, args: args as unknown as Json, mocked: false };
     const act = { intent, judgement, mocked, call: { ...call, outcome: 'drafted' as const } };
-    tally.record({ ...act, earlier: () => [], reasoning: () => ({ summary }) });
+    tally.record({ ...act, earlier: () => [], reasoning: () => ({}) });
     if (judgement.decision === 'deny') return this.refuse(fire, 'skipped');
     const launched = await launches.playbook({ ...action, proposalId: key, chain, mocked });
     if (launched instanceof Refusal) tally.ran('failed', launched.message);

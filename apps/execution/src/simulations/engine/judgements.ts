@@ -1,8 +1,17 @@
-import { type Intent, type NewNotification, notifyUser, type User } from '@playbus/contracts';
-import { checkRecipients, countsAs, type Denial, judge } from '@playbus/policy';
+import type { Intent, User } from '@playbus/contracts';
+import {
+  checkRecipients,
+  countersOf,
+  countsAs,
+  type Denial,
+  findParties,
+  judge,
+  partiesNamed,
+  RateWindows,
+  recipientsOf,
+  type Stopped,
+} from '@playbus/policy';
 import type { EntitiesThen } from '../records/entities-then';
-import { Addressees } from './addressees';
-import { RateWindows, type Stopped } from './rate-windows';
 import type { Setting } from './setting';
 
 interface Parties {
@@ -27,7 +36,6 @@ function stopped(denial: Denial): Stopped {
 
 /** What governance would have answered. No draft stays pending, so none is a duplicate. */
 export class Judgements {
-  private readonly addressees = new Addressees();
   private readonly rates = new RateWindows();
 
   constructor(
@@ -42,8 +50,10 @@ export class Judgements {
     if (intent.guardrails?.excludeRecipientsIn) intent.excluded = await this.excluded(intent);
     const rights = { user: findUser(userId)?.role, starter: findUser(startedBy)?.role };
     const ruling = judge(intent, rights, rules);
-    const { owner, notified, unknown } = this.partiesOf(intent);
-    const recipients = this.addressees.recipientsOf(intent);
+    const { verb, args, step, guardrails } = intent;
+    const parties = findParties(partiesNamed(intent), findUser);
+    const { owner, notified }: Partial<Parties> = 'decision' in parties ? {} : parties;
+    const recipients = recipientsOf(verb, args);
     const saying = (decision: 'allow' | 'ask'): Judgement => ({
       decision,
       owner,
@@ -56,10 +66,9 @@ export class Judgements {
     if (ruling.decision === 'deny') return denying(stopped(ruling));
     const kind = countsAs(intent, ruling);
     if (ruling.decision === 'allow' && !kind) return saying('allow');
-    if (unknown) return denying(stopped(unknown));
-    const { verb, args, step, guardrails } = intent;
+    if ('decision' in parties) return denying(stopped(parties));
     const counted = kind && { verb, args, step, guardrails, kind, owner: owner as User, notified };
-    const limited = counted && this.rates.count(this.addressees.countersOf(counted), agenda.now);
+    const limited = counted && this.rates.count(countersOf(counted), agenda.now);
     if (limited) return denying(limited);
     if (ruling.decision === 'allow' || granted) return saying('allow');
     const { holdMs } = ruling;
@@ -75,27 +84,8 @@ export class Judgements {
   }
 
   private async excluded({ verb, args, guardrails }: Intent): Promise<Intent['excluded']> {
-    const recipients = this.addressees.recipientsOf({ verb, args });
+    const recipients = recipientsOf(verb, args);
     const kinds = guardrails?.excludeRecipientsIn ?? [];
     return recipients.length > 0 ? this.entities.excluded(kinds, recipients) : [];
-  }
-
-  private partiesOf(intent: Intent): Omit<Parties, 'recipients'> & { unknown?: Denial } {
-    const { findUser } = this.setting;
-    const { verb, args, actor, guardrails, risk, proposal } = intent;
-    const terms = guardrails?.scope === 'personal' && risk !== 'gate' ? undefined : proposal;
-    const approvers = terms?.approvers ?? [];
-    const named = terms?.owner ?? (terms?.waits ? approvers[0] : undefined);
-    const name = named ?? actor.startedBy ?? actor.userId ?? '';
-    const owner = findUser(name);
-    const notified =
-      verb === notifyUser.name
-        ? findUser((args as NewNotification).user ?? actor.userId)
-        : undefined;
-    const missing = owner ? approvers.find((one) => !findUser(one)) : name;
-    if (missing === undefined) return { owner, notified };
-    const part = approvers.includes(missing) ? 'approver' : 'owner';
-    const reason = `Its ${part} "${missing}" is not a user of this workspace.`;
-    return { notified, unknown: { decision: 'deny', code: `unknown_${part}`, reason } };
   }
 }

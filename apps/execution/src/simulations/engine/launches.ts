@@ -14,7 +14,8 @@ import {
 } from '@playbus/contracts';
 import { kindKey } from '@playbus/expressions';
 import { bindParams, flowRecord, type Runnable } from '@playbus/flow';
-import { handDown, isOff } from '@playbus/policy';
+import { isOff } from '@playbus/policy';
+import { asParent, launchedActor } from '../../launches/launch-header';
 import {
   checkLaunchable,
   checkNesting,
@@ -146,30 +147,12 @@ export class Launches {
     const loaded = await this.catalog.find(kind, reference);
     if (loaded instanceof Refusal) return loaded;
     const { target, runnable } = loaded;
-    const above = parent && {
-      runId: parent.id,
-      step: args.awaited ? stepKey : undefined,
-      callers: [...(parent.header.parent?.callers ?? []), parent.header.target.id],
-      guardrails: handDown(parent.header.target.id, parent.header.guardrails),
-    };
+    const above = parent && asParent(parent.id, parent.header, args.awaited ? stepKey : undefined);
     const refusal =
       checkLaunchable(loaded, undefined) ??
       (above && checkNesting(loaded, above.callers, runnable.maxRecursion));
     if (refusal) return refusal;
-    const startedBy = actor.startedBy ?? actor.userId;
-    const personal = runnable.guardrails?.scope === 'personal';
-    const header: Start['header'] = {
-      target,
-      actor: {
-        kind: 'run',
-        userId: personal ? startedBy : target.ownerId,
-        startedBy,
-        agentId: actor.agentId ?? target.agentId,
-        privateTo: personal ? startedBy : actor.privateTo,
-      },
-      chain,
-      parent: above,
-    };
+    const header = { target, actor: launchedActor(actor, target, runnable), chain, parent: above };
     return {
       loaded,
       start: { id: key, header, mocked, parent: args.awaited ? parent : undefined },

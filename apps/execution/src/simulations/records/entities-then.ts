@@ -10,14 +10,13 @@ import {
   Refusal,
 } from '@playbus/contracts';
 import { type ClosedFilter, compileFilter, kindKey } from '@playbus/expressions';
-import { flatten, listedIn, spellingsOf, updateData } from '@playbus/records';
+import { flatten, listedIn, sorted, spellingsOf, updateData } from '@playbus/records';
 import { LRUCache } from 'lru-cache';
 import type { Setting } from '../engine/setting';
 import { Stop } from '../stop';
 import { lookupsIn } from './candidates';
 import { Kind } from './kind';
 import { differingFields, Overlay } from './overlay';
-import { sorted } from './sort';
 
 /** The entities as they were at the virtual moment, with the simulation's own writes. */
 export class EntitiesThen {

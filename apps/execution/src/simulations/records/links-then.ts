@@ -7,9 +7,9 @@ import {
   type RelatedQuery,
 } from '@playbus/contracts';
 import type { FacetState, RelationState, Transition } from '@playbus/records';
+import { byAge } from '@playbus/records';
 import { everyPage } from '../engine/every-page';
 import type { Setting } from '../engine/setting';
-import { byAge } from './sort';
 
 /** It holds until the real role next changes, which `over` tells: its `updatedAt`, if it is there. */
 interface FacetPatch {

@@ -29,6 +29,7 @@ import {
 import type { Decision } from '@playbus/event-store';
 import { equal, kindKey } from '@playbus/expressions';
 import {
+  byAge,
   decideAttach,
   decideCreate,
   decideFacetUpdate,
@@ -42,7 +43,6 @@ import {
 import type { Setting } from '../engine/setting';
 import type { EntitiesThen } from './entities-then';
 import type { LinksThen } from './links-then';
-import { byAge } from './sort';
 
 type Answer = Promise<Decision<unknown> | Refusal>;
 

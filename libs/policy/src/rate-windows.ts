@@ -1,5 +1,6 @@
 import { DAY_MS } from '@playbus/contracts';
-import { checkRate, type Counter, type Denial } from '@playbus/policy';
+import { checkRate, type Counter } from './rates';
+import type { Denial } from './rulings';
 
 /** A counter without a limit of its own may yet meet the default for drafts, which is within these. */
 const LEAST = { count: 25, windowMs: 7 * DAY_MS };
@@ -17,7 +18,7 @@ interface Window {
   refused?: { count: number; windowMs: number; until: number; denial: Stopped };
 }
 
-/** The sliding windows of rate limits, in memory and on the virtual clock. */
+/** The sliding windows of rate limits, in memory, for a simulation or a dry run. */
 export class RateWindows {
   private readonly windows = new Map<string, Window>();
   private sweepAt = 0;
