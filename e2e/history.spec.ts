@@ -163,6 +163,21 @@ describe('an import', () => {
     expect((await api.get('/entities/b1')).body.properties).toEqual({ state: 'afloat' });
   });
 
+  it('says how to get a mended line into a history that has gone on without it', async () => {
+    const { api, load } = await workspace();
+    const [first, mended, last] = [
+      boat(1, { mast: 1 }),
+      boat(2, { sails: 2 }),
+      boat(3, { mast: 3 }),
+    ];
+    await load([first, '{"time":', last]);
+    expect((await load([first, mended, last])).problems).toMatchObject([
+      { line: 2, message: expect.stringContaining('import the line without its time') },
+    ]);
+    await load([first, { entity: mended.entity }, last]);
+    expect((await api.get('/entities/b1')).body.properties).toEqual({ mast: 3, sails: 2 });
+  });
+
   it('starts no run and sends no webhook, and is replayed only with backfill', async () => {
     const { api, load, playbook, publish, completed, replay } = await workspace();
     const mock = await startMockServer();
@@ -289,6 +304,20 @@ describe('a replay', () => {
     expect(await replay({ mode: 'missed' })).toMatchObject({ matched: 3, started: 0 });
   });
 
+  it('makes one run of a burst that two pages of the log share', async () => {
+    const { load, playbook, replay, completed, runs } = await workspace();
+    await playbook({ ...MOORED, debounce: { period: '1h' } });
+    // At this rate the replay pauses wherever it may, and a lane then lets go of what it has.
+    const moored = (id: string) => ({ id, time: day(2), type: 'boat.moored' });
+    const between = Array.from({ length: 300 }, () => ({ time: day(2), type: 'tide.turned' }));
+    await load([moored('a')]);
+    await load(between);
+    await load([moored('b')]);
+    await replay({ mode: 'missed', backfill: true, rate: 1 });
+    expect(await completed(1)).toEqual(['b']);
+    expect(await runs()).toHaveLength(1);
+  });
+
   it('starts the runs of dead letters, whose retry then starts none', async () => {
     const { id, api, playbook, replay, completed, runs } = await workspace();
     await playbook(MOORED);
@@ -367,6 +396,22 @@ describe('a replay', () => {
       expect((await api.post('/replays', { since: day(0), subject })).body.code).toBe(
         'invalid_subject',
       );
+  });
+
+  it('finishes an import that a kill cut short, when the file is sent again', async () => {
+    const { api, load } = await workspace();
+    const lines = Array.from({ length: 1500 }, (_, n) => boat(1 + n / 1000, { n }, `b${n % 100}`));
+    const cut = load(lines).catch(() => undefined);
+    await eventually(async () => (await api.get('/entities?limit=1')).body.total > 0);
+    await playbus.kill();
+    await cut;
+    await playbus.restart();
+    const { imported, duplicates, rejected } = await load(lines);
+    expect([imported + duplicates, rejected]).toEqual([1500, 0]);
+    expect((await api.get('/entities/b99')).body).toMatchObject({
+      version: 15,
+      properties: { n: 1499 },
+    });
   });
 
   it('can be cancelled, and goes on after a kill with each run started once', async () => {

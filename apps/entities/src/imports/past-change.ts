@@ -25,7 +25,7 @@ export function decidePastChange(
   const { id, profileSlug, title, deleted } = entity;
   const { state } = head;
   if (head.time && time < head.time) {
-    const message = `The entity "${id}" was ${state ? 'changed' : 'deleted'} at ${head.time}, after this line's time. History cannot be put before what an entity already has: import older files first, or all as one file.`;
+    const message = `The entity "${id}" was ${state ? 'changed' : 'deleted'} at ${head.time}, after this line's time. An entity's history only grows at its end. To make this change now, import the line without its time. To have it in the history, import all of the entity's lines together, under a new id or into a new workspace.`;
     return new Refusal('conflict', 'older_than_entity', message);
   }
   if (deleted) return state ? [entityDeleted(state)] : [];

@@ -9,6 +9,8 @@ import { type Candidate, isOwed, Refiring } from './refiring';
 import { isOver, liveSpans, reach, targetOf, type Turn } from './turn';
 
 const DRY_PAGES_AHEAD = 3;
+/** How many pages are joined for a burst to end. They start together, whatever the rate. */
+const BURST_PAGES = 4;
 
 interface Matched {
   event: LoggedEvent;
@@ -16,11 +18,38 @@ interface Matched {
   needBackfill: number;
 }
 
-interface Page {
+interface Stretch {
   matched: Matched[];
   reached: ScanKey;
+}
+
+interface Page extends Stretch {
   /** For all the candidates, in order. */
   looks: Promise<Attempts[]>;
+}
+
+/** When the debounces that an event meets would let their runs go, if no other event came. */
+function quietAt(event: LoggedEvent, candidates: Candidate[]): number {
+  const periods = candidates.flatMap(({ span }) => span.trigger.control?.debounce?.periodMs ?? []);
+  return periods.length > 0 ? Date.parse(event.time) + Math.max(...periods) : -Infinity;
+}
+
+/** Joins each page that ends inside a burst to the next, since a lane lets go of what it has. */
+async function* inWholeBursts(pages: AsyncIterable<Stretch>): AsyncGenerator<Stretch> {
+  let held: Stretch[] = [];
+  let burstEndsAt = -Infinity;
+  const joined = (): Stretch => ({
+    matched: held.flatMap(({ matched }) => matched),
+    reached: (held.at(-1) as Stretch).reached,
+  });
+  for await (const page of pages) {
+    for (const { event, candidates } of page.matched)
+      burstEndsAt = Math.max(burstEndsAt, quietAt(event, candidates));
+    if (held.push(page) < BURST_PAGES && Date.parse(page.reached.time) < burstEndsAt) continue;
+    yield joined();
+    held = [];
+  }
+  if (held.length > 0) yield joined();
 }
 
 /** Feeds a replay's events to today's triggers. */
@@ -47,6 +76,17 @@ export class EventTurns {
   }
 
   private async *pages(turn: Turn): AsyncGenerator<Page> {
+    const { workspaceId, replay } = turn;
+    const stretches = this.stretches(turn);
+    for await (const stretch of replay.mode === 'dry' ? stretches : inWholeBursts(stretches)) {
+      const candidates = stretch.matched.flatMap((one) => one.candidates);
+      const looks = this.refiring.look(workspaceId, replay, candidates);
+      looks.catch(() => undefined);
+      yield { ...stretch, looks };
+    }
+  }
+
+  private async *stretches(turn: Turn): AsyncGenerator<Stretch> {
     const { workspaceId, replay, cursor, history } = turn;
     const { since, until, type } = replay;
     const spans = liveSpans(history, targetOf(replay));
@@ -63,11 +103,7 @@ export class EventTurns {
       stride: isShort ? turn.allowance : undefined,
       withDetail: spans.some(({ trigger }) => trigger.on),
     })) {
-      const matched = events.map(match);
-      const candidates = matched.flatMap((one) => one.candidates);
-      const looks = this.refiring.look(workspaceId, replay, candidates);
-      looks.catch(() => undefined);
-      yield { matched, reached, looks };
+      yield { matched: events.map(match), reached };
     }
   }
 
@@ -114,8 +150,7 @@ export class EventTurns {
       for (const candidate of candidates) {
         if (!isOwed(replay, attempts[taken.push(candidate) - 1] as Attempts)) continue;
         turn.allowance--;
-        const periodMs = candidate.span.trigger.control?.debounce?.periodMs;
-        if (periodMs) burstEndsAt = Math.max(burstEndsAt, Date.parse(event.time) + periodMs);
+        burstEndsAt = Math.max(burstEndsAt, quietAt(event, [candidate]));
       }
     }
     await this.refiring.settle(workspaceId, replay, taken, attempts);
