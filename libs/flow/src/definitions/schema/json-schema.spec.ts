@@ -26,7 +26,7 @@ describe('in a validator', () => {
   it.each([
     { goalTemplate: 'Count', descripton: 'A slip' },
     { kind: 'template' },
-    { steps: [{ if: 'a', then: [{ tool: 'fech' }] }] },
+    { steps: [{ if: 'a', then: [{ tool: 'fetch', method: [] }] }] },
     { flowDefinition: { nodes: [{ id: 'a', type: 'fetch', data: { method: [] } }] } },
   ])('refuses %j', (document) => {
     expect(accepts(document)).toBe(false);

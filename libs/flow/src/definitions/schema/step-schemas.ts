@@ -47,7 +47,8 @@ export function flowDefinitions(catalog: CatalogEntry[]): JsonObject {
     type: 'object',
     properties: {
       id: TEXT,
-      tool: { enum: names(inSequence) },
+      // Any verb of the workspace can stand here. The list is for completion.
+      tool: { anyOf: [{ enum: names(inSequence) }, TEXT] },
       ...Object.fromEntries([...keywords, ...nested]),
     },
     allOf: inSequence.map((kind) => when('tool', kind.type, fieldsOf(kind))),
