@@ -2,6 +2,7 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { Loop } from '@playbus/bus';
 import { KeyedConnection } from '@playbus/event-store';
 import type { RunInput } from '@playbus/flow';
+import { FailingRuns } from '../monitoring/failing-runs';
 import type { RunRef } from '../runs/run-record';
 import { LEASE_MS } from '../runs/run.projection';
 import { RunDriver } from './run-driver';
@@ -17,6 +18,7 @@ export class WakeUps implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly connection: KeyedConnection,
     private readonly driver: RunDriver,
+    private readonly failing: FailingRuns,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -59,7 +61,8 @@ export class WakeUps implements OnApplicationBootstrap, OnModuleDestroy {
          RETURNING workspace_id AS "workspaceId", id`,
         [new Date(now), new Date(now + LEASE_MS)],
       );
-      await Promise.all(due.map((run) => this.driver.send(run, input)));
+      const attempts = due.map((run) => this.driver.send(run, input));
+      await this.failing.watch(due, attempts);
       more = due.length === CLAIM_SIZE;
     }
   }

@@ -4,11 +4,12 @@ import { findOverdueRuns, type OverdueRuns, RUN_STATUSES } from '@playbus/contra
 import { readAtScrape } from '@playbus/telemetry';
 import { DataSource } from 'typeorm';
 import { isFinished } from '../runs/run-record';
+import { FAILING_RUNS } from './failing-runs';
 
 const GAUGES = {
   playbus_runs: { label: 'status', help: 'Runs that have not finished.' },
   playbus_runs_held: { help: 'Runs that wait for a place to make their calls.' },
-  playbus_runs_overdue: { help: 'Runs whose timer or lease ran out over a minute ago.' },
+  playbus_runs_overdue: { help: 'Runs that should have gone on over a minute ago.' },
 };
 
 const UNFINISHED = RUN_STATUSES.filter((status) => !isFinished(status));
@@ -29,7 +30,8 @@ const COUNT_UNFINISHED = `
   ).join()}
   FROM workspaces WHERE id IS NOT NULL`;
 
-const OVERDUE = 'FROM execution.runs WHERE wake_at < $1 OR lease_until < $1';
+const OVERDUE = `SELECT id FROM execution.runs WHERE wake_at < $1 OR lease_until < $1
+  UNION ${FAILING_RUNS}`;
 
 @Controller()
 export class RunGaugesController {
@@ -51,7 +53,7 @@ export class RunGaugesController {
   @Answers(findOverdueRuns)
   async overdue(): Promise<OverdueRuns> {
     const [overdue] = await this.database.query<[OverdueRuns]>(
-      `WITH overdue AS MATERIALIZED (SELECT id ${OVERDUE})
+      `WITH overdue AS MATERIALIZED (${OVERDUE})
        SELECT count(*), ARRAY(SELECT id::text FROM overdue LIMIT 3) AS ids FROM overdue`,
       [new Date(Date.now() - 60_000)],
     );

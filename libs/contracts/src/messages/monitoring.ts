@@ -41,5 +41,5 @@ export interface OverdueRuns {
   ids: string[];
 }
 
-/** Runs whose timer or lease ran out over a minute ago, and that nobody has taken up. */
+/** Runs that should have gone on over a minute ago: nobody has taken them up, or that has failed. */
 export const findOverdueRuns = defineRequest<null, OverdueRuns>('execution', 'runs.overdue');

@@ -43,7 +43,7 @@ export function judgeRuns({ count, ids }: OverdueRuns): Finding {
   return found.fault(
     'runs',
     `Runs that should have gone on over a minute ago: ${count}, such as ${ids.join(', ')}.`,
-    'Read the log of execution. If it is merely busy, add a replica: any replica takes them up.',
+    'Read the log of execution, and mend what it names or cancel the runs. If it is merely busy, add a replica.',
   );
 }
 

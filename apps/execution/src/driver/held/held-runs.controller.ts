@@ -4,6 +4,7 @@ import { Answers, Loop } from '@playbus/bus';
 import { countHeldRuns } from '@playbus/contracts';
 import { KeyedConnection } from '@playbus/event-store';
 import { DataSource } from 'typeorm';
+import { FailingRuns } from '../../monitoring/failing-runs';
 import type { RunRef } from '../../runs/run-record';
 import { LEASE_MS } from '../../runs/run.projection';
 import { Places } from '../places';
@@ -44,6 +45,7 @@ export class HeldRunsController implements OnApplicationBootstrap, OnModuleDestr
     private readonly database: DataSource,
     private readonly places: Places,
     private readonly driver: RunDriver,
+    private readonly failing: FailingRuns,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -76,9 +78,10 @@ export class HeldRunsController implements OnApplicationBootstrap, OnModuleDestr
       await sleep(LOOK_MS);
       dealt = this.places.deal(wishes);
     }
+    let runs: (RunRef & { line: string })[];
     let releases: Promise<unknown>[];
     try {
-      const runs = await this.connection.query<RunRef & { line: string }>('claim-held', CLAIM, [
+      runs = await this.connection.query('claim-held', CLAIM, [
         [...dealt.keys()],
         [...dealt.values()].map(({ length }) => length),
         now,
@@ -91,6 +94,7 @@ export class HeldRunsController implements OnApplicationBootstrap, OnModuleDestr
       // A line may be shorter than what it was dealt.
       for (const leave of [...dealt.values()].flat()) leave();
     }
-    return (await Promise.all(releases)).length > 0;
+    await this.failing.watch(runs, releases);
+    return runs.length > 0;
   }
 }
