@@ -78,13 +78,11 @@ export class RunRetention extends Retention {
     if (finished.length === 0) return;
     const runs = await this.unneeded(pruning, finished);
     const ids = runs.map(({ id }) => id);
-    const marks = runs.map(({ workspaceId, id }) => ({ workspaceId, stream: `test-run:${id}` }));
     await manager.query(FREE_CLAIMS, [ids, RELEASING]);
     await manager.query(FENCE_OFF, [ids, String(Date.now())]);
-    await pruning.drop([...runs, ...runs.flatMap(sessionOf), ...marks], FENCE);
+    await pruning.drop([...runs, ...runs.flatMap(sessionOf)], FENCE);
     await manager.query(
       `WITH sessions AS (DELETE FROM execution.sessions WHERE id = ANY($2)),
-         marks AS (DELETE FROM execution.test_runs WHERE id = ANY($1)),
          questions AS (DELETE FROM execution.questions WHERE run_id = ANY($1)),
          work AS (DELETE FROM execution.agent_work WHERE run_id = ANY($1))
        DELETE FROM execution.runs WHERE id = ANY($1)`,
