@@ -118,6 +118,28 @@ describe('after an outage', () => {
     }
   });
 
+  it('has each lost tick started once by replays that race on the replicas', async () => {
+    const id = await schedule();
+    await rewind(id, 6);
+    await settled(id);
+    const wish = { since: tick(5.5), mode: 'missed', backfill: true, rate: 4 };
+    const replay = async () => {
+      const started = await ok(api.post('/replays', wish));
+      return eventually(async () => {
+        const report = await ok(api.get(`/replays/${started.id}`));
+        return report.status !== 'running' && report;
+      });
+    };
+    const reports = await Promise.all([replay(), replay(), replay()]);
+    expect(reports.reduce((sum, { started }) => sum + started, 0)).toBe(5);
+    expect(await replay()).toMatchObject({ status: 'completed', ticks: 6, missed: 0, started: 0 });
+    const messages = await eventually(async () => {
+      const completed = (await runsOf(id)).filter(({ status }) => status === 'completed');
+      return completed.length >= 6 && completed.map(({ message }) => message);
+    });
+    expect(messages).toEqual([5, 4, 3, 2, 1, 0].map((daysAgo) => `For ${tick(daysAgo)}`));
+  });
+
   it('runs nothing with catch_up: none', async () => {
     const id = await schedule({ catch_up: 'none' });
     await rewind(id, 3);
