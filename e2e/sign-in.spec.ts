@@ -169,6 +169,23 @@ describe('OpenID Connect', () => {
   });
 });
 
+it("lets an admin end a user's sign-ins, links and password, but not the operator's", async () => {
+  const [email, password] = ['eve@example.com', 'a long walk by the canal'];
+  await playbus.api.post('/users', { handle: 'eve', role: 'member', email });
+  const [eve, ada] = await Promise.all([signedIn('eve'), signedIn('ada')]);
+  expect((await setPassword(eve, { password })).status).toBe(200);
+  const token = await tokenFor('eve');
+  const revoke = (api: Api, user: string) => api.raw('DELETE', `/users/${user}/sign-ins`);
+  expect((await revoke(eve, 'ada')).status).toBe(403);
+  expect((await revoke(ada, 'operator')).body.code).toBe('operator_only');
+
+  expect((await revoke(ada, 'eve')).body).toEqual({ handle: 'eve' });
+  await untilOut(eve);
+  expect((await visitor.post('/sign-in/link', { token })).body.code).toBe('invalid_link');
+  expect((await visitor.post('/sign-in/password', { email, password })).status).toBe(401);
+  expect((await ada.get('/me')).status).toBe(200);
+});
+
 it("uses the public URL, and ends the operator's sign-ins with the admin key", async () => {
   const cookies = await Promise.all(
     ['operator', 'ada'].map(async (user) =>

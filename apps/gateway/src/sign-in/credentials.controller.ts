@@ -8,6 +8,7 @@ import {
   type PasswordStanding,
   readPasswordStanding,
   Refusal,
+  revokeSignIns,
   SCOPES,
   setPassword,
   SIGN_IN_KEY,
@@ -59,6 +60,12 @@ export class CredentialsController {
     const made = await this.services.perform(caller, createSignInLink, link, { user });
     // In the fragment, which reaches no server's log.
     return { url: `${publicUrl(this.settings, request)}/sign-in#${token}`, ...made };
+  }
+
+  @Route('DELETE', 'users/:id/sign-ins', "End a user's sign-ins, links and password", ADMIN)
+  revoke(@Who() caller: Caller, @Param('id') user: string): Promise<{ handle: string }> {
+    const args = { user, byOperator: caller.operator };
+    return this.services.perform(caller, revokeSignIns, args, { user });
   }
 
   @Route('GET', 'me/password', 'Say whether the signed-in user has a password')

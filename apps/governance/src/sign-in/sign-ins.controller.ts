@@ -11,6 +11,7 @@ import {
   type Proof,
   readSignIn,
   Refusal,
+  revokeSignIns,
   type Scope,
   SCOPES,
   SIGN_IN_KEY,
@@ -74,6 +75,31 @@ export class SignInsController {
       [args.linkHash, workspaceId, user.id, mark, life],
     );
     return { handle: user.handle, expiresAt: expiresAt.toISOString() };
+  }
+
+  @Answers(revokeSignIns)
+  async revoke(action: Action<Omit<NewLink, 'linkHash'>>): Promise<{ handle: string } | Refusal> {
+    const { workspaceId, args } = action;
+    const user = await this.users.find(workspaceId, args.user);
+    if (!user) return notFound('user', args.user);
+    if (user.id === operatorId(workspaceId) && !args.byOperator)
+      return new Refusal(
+        'forbidden',
+        'operator_only',
+        'Only the operator can sign the operator out.',
+      );
+    const change = this.database.transaction(async (manager) => {
+      // The first two wait for a sign-in that is under way, which the last then sees.
+      for (const statement of [
+        'DELETE FROM governance.passwords',
+        'UPDATE governance.sign_in_links SET used = true',
+        'DELETE FROM governance.sign_ins',
+      ]) {
+        await manager.query(`${statement} WHERE user_id = $1`, [user.id]);
+      }
+    });
+    await this.rights.changedBy(change);
+    return { handle: user.handle };
   }
 
   @Answers(openSignIn)

@@ -1,13 +1,18 @@
 import type { PasswordStanding, SignInLink, SignInMethods } from '@playbus/contracts';
 import { route, type Transport } from '../transport';
 
-/** All but `link` are for a browser, which keeps the cookie. */
+/** All but `link` and `revoke` are for a browser, which keeps the cookie. */
 export class SignInRoutes {
   constructor(private readonly api: Transport) {}
 
   /** `user` is an id, a handle or an email address. */
   link(user: string): Promise<SignInLink> {
     return this.api.post(route`/users/${user}/sign-in-link`);
+  }
+
+  /** Ends the user's sign-ins and unused links, and removes their password. */
+  revoke(user: string): Promise<{ handle: string }> {
+    return this.api.request('DELETE', route`/users/${user}/sign-ins`);
   }
 
   methods(): Promise<SignInMethods> {

@@ -37,6 +37,13 @@ export const createSignInLink = defineVerb<NewLink, Omit<SignInLink, 'url'>>(
   'access',
 );
 
+/** Ends a user's sign-ins and unused links, and removes their password. */
+export const revokeSignIns = defineVerb<Omit<NewLink, 'linkHash'>, { handle: string }>(
+  'governance',
+  'user.sign_out',
+  'access',
+);
+
 export type Proof =
   | { method: 'link'; linkHash: string }
   /** The stored hash that the password matched. Its salt makes it one user's. */
