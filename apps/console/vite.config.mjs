@@ -23,5 +23,10 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1500,
+    rolldownOptions: {
+      // React Flow's "use no memo" is meant for the React compiler, and means nothing in a bundle.
+      onLog: (level, log, print) =>
+        log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : print(level, log),
+    },
   },
 });

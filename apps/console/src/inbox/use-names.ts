@@ -1,7 +1,7 @@
 import { useMe } from '../session/me';
 import { useHandles } from '../tasks/names';
 
-/** Names a user in a sentence. A member may not list users, and so learns only which one they are. */
+/** Names a user in a sentence. */
 export function useNames(): (userId: string) => string {
   const { user } = useMe();
   const handleOf = useHandles();

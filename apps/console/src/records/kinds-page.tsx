@@ -1,8 +1,9 @@
 import { IconDatabase } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { client } from '../session/client';
-import { inWords, timeColumn } from '../tasks/parts';
+import { timeColumn } from '../tasks/parts';
 import { NewButton } from '../tasks/task-buttons';
+import { inWords } from '../ui/in-words';
 import { Page } from '../ui/page';
 import { PagedTable } from '../ui/paged-table';
 import { Empty } from '../ui/states';

@@ -4,9 +4,10 @@ import { type Button, type Entity, type JsonObject, stringifyJson } from '@playb
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { client } from '../session/client';
-import { inWords, Note } from '../tasks/parts';
+import { Note } from '../tasks/parts';
 import { type Field, task, type Task } from '../tasks/task';
 import { TaskButton } from '../tasks/task-buttons';
+import { inWords } from '../ui/in-words';
 import { messageOf } from '../ui/states';
 import { StatusBadge } from '../ui/status-badge';
 import { valueWords } from './properties';

@@ -5,9 +5,10 @@ import { IconColumns3, IconDatabase, IconFilter, IconPlus, IconSearch } from '@t
 import { type ReactNode, useState } from 'react';
 import { client } from '../session/client';
 import { ParameterInput } from '../tasks/parameter-input';
-import { inWords, timeColumn, useParameter } from '../tasks/parts';
+import { timeColumn, useParameter } from '../tasks/parts';
 import { task } from '../tasks/task';
 import { NewButton, TaskButton } from '../tasks/task-buttons';
+import { inWords } from '../ui/in-words';
 import { Page } from '../ui/page';
 import { type Column, PagedTable } from '../ui/paged-table';
 import { Empty } from '../ui/states';

@@ -3,6 +3,7 @@ import { type Definition, isJsonObject, type VerbInfo } from '@playbus/contracts
 import { IconPlug, IconSearch } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { Prose } from '../editor/forms/prose';
 import { client } from '../session/client';
 import { ParameterInput } from '../tasks/parameter-input';
 import { Note, Nothing, Section, timeColumn, useParameter } from '../tasks/parts';
@@ -43,7 +44,7 @@ function VerbSwitch({ verb }: { verb: Verb }): ReactNode {
 const VERB_NAME: Naming<Verb> = {
   header: 'Verb',
   of: ({ name }) => name,
-  note: ({ description }) => description,
+  note: ({ description }) => <Prose text={description} />,
 };
 
 const VERB_COLUMNS: Column<Verb>[] = [

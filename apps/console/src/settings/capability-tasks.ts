@@ -1,8 +1,8 @@
 import { PlaybusError } from '@playbus/client';
 import type { CatalogueEntry, Definition, VerbInfo } from '@playbus/contracts';
 import { client } from '../session/client';
-import { inWords } from '../tasks/parts';
 import { task, type Task } from '../tasks/task';
+import { inWords } from '../ui/in-words';
 
 export const CAPABILITY_TOPICS = ['definitions', 'capability_states'];
 
@@ -38,7 +38,7 @@ export function install({ key, description, params }: CatalogueEntry): Task {
       { name: 'name', label: 'Name', required: true },
       ...Object.entries(params).map(([name, words]) => ({
         name,
-        label: name === 'url' ? 'URL' : inWords(name),
+        label: inWords(name),
         description: words,
         required: true,
       })),

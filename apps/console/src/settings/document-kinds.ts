@@ -9,8 +9,8 @@ import {
 } from '@tabler/icons-react';
 import { client } from '../session/client';
 import { readAll } from '../tasks/names';
-import { inWords } from '../tasks/parts';
 import type { Field } from '../tasks/task';
+import { inWords } from '../ui/in-words';
 
 export interface DocumentField extends Field {
   /** Finqu's name for it. A document that uses that name keeps it. */

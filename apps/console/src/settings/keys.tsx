@@ -4,8 +4,9 @@ import type { ReactNode } from 'react';
 import { client } from '../session/client';
 import { useMe } from '../session/me';
 import { useHandles, USERS } from '../tasks/names';
-import { inWords, timeColumn } from '../tasks/parts';
+import { timeColumn } from '../tasks/parts';
 import { task, type Task } from '../tasks/task';
+import { inWords } from '../ui/in-words';
 import { StatusBadge } from '../ui/status-badge';
 import { ListPage, shownOnce } from './list-page';
 

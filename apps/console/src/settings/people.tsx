@@ -6,8 +6,9 @@ import { client } from '../session/client';
 import { hasRole, useMe } from '../session/me';
 import { PasswordForm } from '../session/password-form';
 import { changesBetween } from '../tasks/pairs';
-import { Facts, inWords, Section, timeColumn } from '../tasks/parts';
+import { Facts, Section, timeColumn } from '../tasks/parts';
 import { type Field, task, type Task } from '../tasks/task';
+import { inWords } from '../ui/in-words';
 import { Page } from '../ui/page';
 import { ListPage, shownOnce } from './list-page';
 
@@ -81,6 +82,13 @@ function userTasks({ id, handle, role, timezone }: User): Task[] {
       perform: () => client.signIn.link(id),
       reveal: ({ url, expiresAt }) =>
         shownOnce({ Link: url }, `It works until ${new Date(expiresAt).toLocaleString()}.`),
+    }),
+    task({
+      label: 'Sign out everywhere',
+      danger: true,
+      note: `This ends the sign-ins and unused links of ${handle}, and removes their password. Their API keys stay.`,
+      perform: () => client.signIn.revoke(id),
+      done: `${handle} is signed out.`,
     }),
   ];
 }

@@ -6,19 +6,11 @@ import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { EventLink } from '../events/events-frame';
 import { client } from '../session/client';
-import {
-  Copyable,
-  Facts,
-  inWords,
-  Note,
-  Nothing,
-  Section,
-  timeColumn,
-  useNarrowing,
-} from '../tasks/parts';
+import { Copyable, Facts, Note, Nothing, Section, timeColumn, useNarrowing } from '../tasks/parts';
 import { type Field, task, type Task } from '../tasks/task';
 import { TaskButton } from '../tasks/task-buttons';
 import { usePolling } from '../tasks/use-polling';
+import { inWords } from '../ui/in-words';
 import { Page } from '../ui/page';
 import { PagedTable } from '../ui/paged-table';
 import { RelativeTime } from '../ui/relative-time';

@@ -1,7 +1,7 @@
 import { Button, Modal } from '@mantine/core';
 import { useDisclosure, useInterval } from '@mantine/hooks';
 import { counted } from '@playbus/contracts';
-import { IconFlask } from '@tabler/icons-react';
+import { IconFlask, IconPlus } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { useClient } from '../session/client';
 import { Page } from '../ui/page';
@@ -27,7 +27,11 @@ export function ListPage(): ReactNode {
     <Page
       title="Simulations"
       description="What a playbook would have done to your real past, with nothing sent or changed."
-      actions={<Button onClick={open}>New simulation</Button>}
+      actions={
+        <Button leftSection={<IconPlus size={16} aria-hidden />} onClick={open}>
+          New simulation
+        </Button>
+      }
     >
       <PagedTable
         label="Simulations"

@@ -1,9 +1,9 @@
 // Names for the ids that lists hold, and the options of fields that choose one.
 import { eachItem, type Page, type Paging } from '@playbus/client';
-import type { Definition } from '@playbus/contracts';
+import type { Definition, User } from '@playbus/contracts';
 import { useQuery } from '@tanstack/react-query';
 import { client } from '../session/client';
-import { hasRole, useMe } from '../session/me';
+import { useMe } from '../session/me';
 
 export interface Named {
   value: string;
@@ -18,16 +18,17 @@ export async function readAll<Item>(
   return items;
 }
 
+const listHandles = client.lister<Pick<User, 'id' | 'handle'>>('users', '/users/handles');
+
 export const USERS = {
   queryKey: ['users', 'names'],
   queryFn: async (): Promise<Named[]> =>
-    (await readAll(client.users.list)).map(({ id, handle }) => ({ value: id, label: handle })),
+    (await readAll(listHandles)).map(({ id, handle }) => ({ value: id, label: handle })),
 };
 
-/** A member may not list the users, and so knows only their own name. */
 export function useHandles(): (id: string | null | undefined) => string | undefined {
   const me = useMe();
-  const { data } = useQuery({ ...USERS, enabled: hasRole(me, 'developer') });
+  const { data } = useQuery(USERS);
   return (id) =>
     id === me.user.id ? me.user.handle : data?.find(({ value }) => value === id)?.label;
 }

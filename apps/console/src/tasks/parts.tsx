@@ -5,6 +5,7 @@ import { IconCheck, IconCopy, IconLock } from '@tabler/icons-react';
 import { Fragment, type ReactNode } from 'react';
 import { Outlet, useSearchParams } from 'react-router';
 import { hasRole, useMe } from '../session/me';
+import { inWords } from '../ui/in-words';
 import { Page } from '../ui/page';
 import type { Column } from '../ui/paged-table';
 import { RelativeTime } from '../ui/relative-time';
@@ -12,10 +13,6 @@ import { Empty } from '../ui/states';
 import type { Task } from './task';
 import { TaskMenu } from './task-buttons';
 import classes from './tasks.module.css';
-
-export function inWords(name: string): string {
-  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ');
-}
 
 /** A layout for routes that lesser roles could reach only by their address. */
 export function ForRole({ role }: { role: Role }): ReactNode {
@@ -116,17 +113,23 @@ export function menuColumn<Item>(
   return { header: 'Actions', width: 68, cell };
 }
 
-/** A value that is kept in the address. The empty text takes it out. */
-export function useParameter(name: string): [string, (value: string) => void] {
-  const [search, setSearch] = useSearchParams();
-  const set = (value: string): void => {
+/** Sets or removes one filter in the address. */
+export function useSetFilter(): (name: string, value: string | null) => void {
+  const [, setSearch] = useSearchParams();
+  return (name, value) => {
     // The hook's own copy is stale in a call that was debounced.
     const next = new URLSearchParams(location.search);
     if (value) next.set(name, value);
     else next.delete(name);
     setSearch(next, { replace: true });
   };
-  return [search.get(name) ?? '', set];
+}
+
+/** A value that is kept in the address. The empty text takes it out. */
+export function useParameter(name: string): [string, (value: string) => void] {
+  const [search] = useSearchParams();
+  const setFilter = useSetFilter();
+  return [search.get(name) ?? '', (value): void => setFilter(name, value)];
 }
 
 /** One of `values` or else all, with the switch that chooses. */

@@ -45,6 +45,7 @@ export function messageOf(error: unknown): string {
 
 export function Failure({ error, retry }: { error: unknown; retry?: () => unknown }): ReactNode {
   const problems = error instanceof PlaybusError ? error.problems : [];
+  const isFinal = error instanceof PlaybusError && (error.status === 403 || error.status === 404);
   return (
     <Alert color="red" icon={<IconAlertTriangle size={18} aria-hidden />}>
       <Stack gap="xs" align="flex-start">
@@ -58,7 +59,7 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => unknow
             ))}
           </List>
         )}
-        {retry && (
+        {retry && !isFinal && (
           <Button size="xs" variant="default" onClick={() => retry()}>
             Try again
           </Button>

@@ -23,6 +23,16 @@ export class UsersController {
     return listing('users', await this.services.ask(listUsers, { workspaceId, ...page }));
   }
 
+  @Route('GET', 'handles', "List users' ids and handles, newest first")
+  async handles(
+    @Who() { workspaceId }: Caller,
+    @Query() { page }: PageQuery,
+  ): Promise<Listing<'users', Pick<User, 'id' | 'handle'>>> {
+    const found = await this.services.ask(listUsers, { workspaceId, ...page });
+    const items = found.items.map(({ id, handle }) => ({ id, handle }));
+    return listing('users', { ...found, items });
+  }
+
   @Route('POST', '', 'Add a user', ADMIN)
   create(
     @Who() caller: Caller,

@@ -3,7 +3,7 @@ import { hasRole } from '@playbus/policy';
 import { seenBy } from '../runs/visibility';
 
 const FOR_ADMINS = /^(keys|publishers|workspaces|webhook_\w+|accepted_deliveries|forwards)$/;
-const FOR_DEVELOPERS = /^(users|secrets|rules|simulations)$/;
+const FOR_DEVELOPERS = /^(secrets|rules|simulations)$/;
 
 /** The topics that a reader is told of. */
 export function topicsFor(reader: Principal, changes: TopicChange[]): string[] {

@@ -62,7 +62,10 @@ const OWN: Record<string, Words> = {
   'email.send.completed': (_, who) => `${who} sent an email.`,
   'slack.send.completed': (_, who) => `${who} sent a Slack message.`,
   'sms.send.completed': (_, who) => `${who} sent an SMS.`,
-  'proposal.created.completed': ({ verb }, who) => `${who} asked for approval of ${plain(verb)}.`,
+  'proposal.created.completed': ({ verb }, who) =>
+    verb === 'run.continue'
+      ? `${who} stopped at a gate.`
+      : `${who} asked for approval of ${plain(verb)}.`,
   'proposal.approved.completed': ({ verb }, who) => `${who} approved a proposal of ${plain(verb)}.`,
   'proposal.rejected.completed': ({ verb }, who) => `${who} rejected a proposal of ${plain(verb)}.`,
 };

@@ -1,6 +1,7 @@
 // How the kinds of step are named and sorted. All but a few words come from the kinds themselves.
 import { isJsonObject, type Json, stringifyJson } from '@playbus/contracts';
 import { STEP_KINDS, type StepKind, writtenFields } from '@playbus/steps';
+import { inWords } from '../../ui/in-words';
 import type { Shape, Step } from './outline';
 
 export const GROUPS = ['Input', 'Output', 'Actions', 'Flow'] as const;
@@ -24,16 +25,6 @@ const TITLES = new Map([
   ['set', 'Set variables'],
   ['playbook_run', 'Run playbook'],
 ]);
-
-/** `reply_to` and `replyTo` are both "Reply to". */
-export function inWords(name: string): string {
-  return name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .replace(/[_-]/g, ' ')
-    .toLowerCase()
-    .replace(/\b(url|sms|id|mcp|http)\b/g, (word) => word.toUpperCase())
-    .replace(/^.|\bslack\b/g, (word) => word.charAt(0).toUpperCase() + word.slice(1));
-}
 
 export function titleOf(kind: StepKind | undefined): string {
   return kind ? (TITLES.get(kind.type) ?? inWords(kind.keyword ?? kind.type)) : 'Unknown step';

@@ -3,9 +3,9 @@ import { formatPath, isJsonObject, type RunnableKind } from '@playbus/contracts'
 import { bodySchema } from '@playbus/flow';
 import { IconChevronDown, IconChevronUp } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
+import { inWords } from '../../ui/in-words';
 import { isAbout } from '../editing/analysis';
 import { useEditor } from '../editing/editor';
-import { inWords } from '../flow/kinds';
 import { setIn } from '../source/edits';
 import { type Path, valueAt } from '../source/paths';
 import type { Schema } from './typed-values';

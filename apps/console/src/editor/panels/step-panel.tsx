@@ -11,12 +11,13 @@ import {
 } from '@tabler/icons-react';
 import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { z } from 'zod';
+import { inWords } from '../../ui/in-words';
 import { Empty } from '../../ui/states';
 import { isAbout } from '../editing/analysis';
 import { useEditor } from '../editing/editor';
 import { completionsFor } from '../flow/completions';
 import { fieldPath, fieldValue, optionsAt, setField } from '../flow/fields';
-import { inWords, titleOf } from '../flow/kinds';
+import { titleOf } from '../flow/kinds';
 import type { Outline, Step } from '../flow/outline';
 import { renameStep } from '../flow/references';
 import { moveStep, removeStep, slotBeyond } from '../flow/step-edits';

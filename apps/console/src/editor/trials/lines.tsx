@@ -1,7 +1,7 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { inWords } from '../../ui/in-words';
 import classes from '../editor.module.css';
-import { inWords } from '../flow/kinds';
 
 /** What people are told, asked and answer in a run. */
 export function Lines(props: {

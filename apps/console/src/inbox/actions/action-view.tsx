@@ -5,10 +5,12 @@ import {
   type Json,
   type JsonObject,
   type ReviewedProposal,
+  type SourceFile,
 } from '@playbus/contracts';
 import type { ReactNode } from 'react';
 import { JsonView } from '../../ui/json-view';
 import { type Field, Fields, Part, Verbatim } from '../fields';
+import { AppliedChanges } from './applied-changes';
 import { DefinitionChange } from './definition-change';
 import { Instructions } from './instructions';
 import { labelOf, plainText, verbInWords } from './words';
@@ -46,6 +48,9 @@ export function ActionView(props: ActionViewProps): ReactNode {
     <Card>
       <Stack gap="sm">
         {entity && <Fields of={[[labelOf(entity.profileSlug), <b key="">{entity.title}</b>]]} />}
+        {isPending && verb === 'definition.apply' && (
+          <AppliedChanges files={args.files as unknown as SourceFile[]} />
+        )}
         {difference ? (
           <Changes difference={difference} />
         ) : verb === 'agent.start' ? (

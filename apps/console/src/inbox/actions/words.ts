@@ -1,4 +1,5 @@
 import { type Json, type Proposal, stringifyJson } from '@playbus/contracts';
+import { inWords } from '../../ui/in-words';
 
 const VERBS = new Map([
   ['email.send', 'Send an email'],
@@ -7,18 +8,13 @@ const VERBS = new Map([
   ['http.request', 'Call a URL'],
   ['run.continue', 'Pass a gate'],
   ['agent.start', 'Start an agent'],
+  ['user.link', 'Make a sign-in link'],
+  ['user.sign_out', 'Sign a user out'],
   ['notification.create', 'Notify someone'],
 ]);
 
-const LABELS = new Map([
-  ['profileSlug', 'Kind'],
-  ['url', 'URL'],
-]);
-
-/** `replyTo` and `reply_to` are both "Reply to". */
 export function labelOf(name: string): string {
-  const words = name.replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ').toLowerCase();
-  return LABELS.get(name) ?? words.charAt(0).toUpperCase() + words.slice(1);
+  return name === 'profileSlug' ? 'Kind' : inWords(name);
 }
 
 export function verbInWords(verb: string): string {

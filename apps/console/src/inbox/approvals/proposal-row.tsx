@@ -4,8 +4,9 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import { Link, type To } from 'react-router';
 import { RelativeTime } from '../../ui/relative-time';
 import { StatusBadge } from '../../ui/status-badge';
-import { kindOf, labelOf } from '../actions/words';
+import { kindOf } from '../actions/words';
 import classes from '../inbox.module.css';
+import { useTitles } from './use-titles';
 
 interface ProposalRowProps {
   proposal: ReviewedProposal;
@@ -22,16 +23,12 @@ export function ProposalRow({
   isSelected,
   onToggle,
 }: ProposalRowProps): ReactNode {
-  const { summary, status, step, createdAt, canDecide, needsEdit, entity, risk, changeType } =
-    proposal;
+  const { status, step, createdAt, canDecide, needsEdit } = proposal;
   const row = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isOpen) row.current?.scrollIntoView({ block: 'nearest' });
   }, [isOpen]);
-  const title =
-    entity && risk !== 'gate'
-      ? `${labelOf(changeType)} ${entity.profileSlug} "${entity.title}"`
-      : summary;
+  const title = useTitles()(proposal);
   const about = [kindOf(proposal), step?.definitionName, canDecide && needsEdit && 'Needs an edit'];
   return (
     <li className={classes.row} ref={row}>

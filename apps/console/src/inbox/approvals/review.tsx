@@ -1,8 +1,9 @@
 import { Alert, Anchor, Badge, Box, Group, Stack, Text, Title } from '@mantine/core';
-import { isJsonObject, type Proposal, type ReviewedProposal } from '@playbus/contracts';
+import { isJsonObject, type Proposal } from '@playbus/contracts';
 import { useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
+import { recordPath } from '../../records/paths';
 import { useClient } from '../../session/client';
 import { JsonView } from '../../ui/json-view';
 import { RelativeTime } from '../../ui/relative-time';
@@ -14,6 +15,7 @@ import { Fields, Part } from '../fields';
 import classes from '../inbox.module.css';
 import { useNames } from '../use-names';
 import { DecisionBar } from './decision-bar';
+import { useTitles } from './use-titles';
 
 interface ReviewProps {
   id: string;
@@ -24,13 +26,14 @@ interface ReviewProps {
 /** One proposal: what it would do, why, and the decision. */
 export function Review({ id, ...deciding }: ReviewProps): ReactNode {
   const { proposals } = useClient();
+  const titleOf = useTitles();
   const { data, error, refetch } = useQuery({
     queryKey: ['proposals', id],
     queryFn: () => proposals.get(id),
   });
   if (!data)
     return <Box p="md">{error ? <Failure error={error} retry={refetch} /> : <Loading />}</Box>;
-  const { status, summary, action, entity, difference, originalArgs, context } = data;
+  const { status, action, entity, difference, originalArgs, context } = data;
   return (
     <>
       <div className={classes.scroll} tabIndex={0} role="group" aria-label="Details">
@@ -44,7 +47,7 @@ export function Review({ id, ...deciding }: ReviewProps): ReactNode {
               </Text>
             </Group>
             <Title order={2} fz="lg">
-              {headingOf(data) ?? summary}
+              {questionOf(data) || titleOf(data)}
             </Title>
           </Stack>
           <Standing proposal={data} />
@@ -80,11 +83,9 @@ export function Review({ id, ...deciding }: ReviewProps): ReactNode {
   );
 }
 
-/** A gate's question is shown whole, and a record by its title rather than its id. */
-function headingOf({ risk, action, entity, changeType }: ReviewedProposal): string | undefined {
-  if (risk === 'gate' && isJsonObject(action.args))
-    return plainText(action.args.message) || undefined;
-  return entity && `${labelOf(changeType)} ${entity.profileSlug} "${entity.title}"`;
+/** A gate's question is shown whole, which its summary may not be. */
+function questionOf({ risk, action }: Proposal): string {
+  return risk === 'gate' && isJsonObject(action.args) ? plainText(action.args.message) : '';
 }
 
 function Standing({ proposal }: { proposal: Proposal }): ReactNode {
@@ -130,7 +131,7 @@ function Why({ proposal }: { proposal: Proposal }): ReactNode {
   const links = records.map(({ id, title }, index) => (
     <Fragment key={id}>
       {index > 0 && ', '}
-      <Anchor component={Link} to={`/records/${encodeURIComponent(id)}`} inherit>
+      <Anchor component={Link} to={recordPath(id)} inherit>
         {title || id}
       </Anchor>
     </Fragment>
