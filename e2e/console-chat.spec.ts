@@ -1,7 +1,13 @@
 import { stringifyJson } from '@playbus/contracts';
 import type { Page } from 'playwright-core';
-import { eventually, type MockModel, type Playbus, startMockModel, startPlaybus } from './harness';
-import { accessibilityFaults, type ConsoleBrowser, PHONE, startBrowser } from './harness/browser';
+import { eventually, type MockModel, type Playbus, startMockModel } from './harness';
+import {
+  accessibilityFaults,
+  type ConsoleBrowser,
+  PHONE,
+  startConsole,
+  stopAll,
+} from './harness/browser';
 import { applySteps, ok } from './harness/flows';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -13,14 +19,11 @@ let model: MockModel;
 
 beforeAll(async () => {
   model = await startMockModel();
-  [playbus, browser] = await Promise.all([
-    startPlaybus({ env: model.settings('openai') }),
-    startBrowser(),
-  ]);
+  [playbus, browser] = await startConsole({ env: model.settings('openai') });
   await ok(playbus.api.post('/users', { handle: 'mia', role: 'member', email: 'mia@example.com' }));
 });
 afterEach(() => browser.closePages());
-afterAll(() => Promise.all([playbus.stop(), browser.stop(), model.stop()]));
+afterAll(() => stopAll(browser, playbus, model));
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const lines = (page: Page) => page.locator('[data-kind]').allTextContents();

@@ -1,6 +1,6 @@
 import { stringifyJson } from '@playbus/contracts';
-import { type MockModel, type Playbus, startMockModel, startPlaybus } from './harness';
-import { accessibilityFaults, type ConsoleBrowser, startBrowser } from './harness/browser';
+import { type MockModel, type Playbus, startMockModel } from './harness';
+import { accessibilityFaults, type ConsoleBrowser, startConsole, stopAll } from './harness/browser';
 import { EditorPage } from './harness/editor-page';
 import { ok } from './harness/flows';
 
@@ -10,13 +10,10 @@ let model: MockModel;
 
 beforeAll(async () => {
   model = await startMockModel();
-  [playbus, browser] = await Promise.all([
-    startPlaybus({ env: model.settings('openai') }),
-    startBrowser(),
-  ]);
+  [playbus, browser] = await startConsole({ env: model.settings('openai') });
 });
 afterEach(() => browser.closePages());
-afterAll(() => Promise.all([playbus.stop(), browser.stop(), model.stop()]));
+afterAll(() => stopAll(browser, playbus, model));
 
 const hire = (name: string) => `# For the front desk.
 name:   ${name}

@@ -1,6 +1,12 @@
 import type { Page } from 'playwright-core';
-import { eventually, type Playbus, startPlaybus } from './harness';
-import { accessibilityFaults, type ConsoleBrowser, PHONE, startBrowser } from './harness/browser';
+import { eventually, type Playbus } from './harness';
+import {
+  accessibilityFaults,
+  type ConsoleBrowser,
+  PHONE,
+  startConsole,
+  stopAll,
+} from './harness/browser';
 import { applySteps, ended, launch, ok, runIn } from './harness/flows';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -9,11 +15,11 @@ let playbus: Playbus;
 let browser: ConsoleBrowser;
 
 beforeAll(async () => {
-  [playbus, browser] = await Promise.all([startPlaybus(), startBrowser()]);
+  [playbus, browser] = await startConsole();
   await ok(playbus.api.post('/users', { handle: 'mia', role: 'member', email: 'mia@example.com' }));
 });
 afterEach(() => browser.closePages());
-afterAll(() => Promise.all([playbus.stop(), browser.stop()]));
+afterAll(() => stopAll(browser, playbus));
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const heading = (page: Page, name: string) => page.getByRole('heading', { name }).waitFor();
@@ -149,9 +155,16 @@ it('lets a member answer their question and read their notifications, and see no
   expect(await accessibilityFaults(page)).toEqual([]);
   await button(page, 'Mark all as read').click();
   await eventually(async () => (await page.getByText('New', { exact: true }).count()) === 0);
+
+  await page.goto(`/runs/${runId}`);
+  await page.locator('[data-step=shift][data-status=completed]').waitFor();
+  await page.getByRole('tab', { name: 'Run' }).click();
+  await page.getByRole('tabpanel').getByText('operator', { exact: true }).waitFor();
+  const { users } = await (await page.request.get('/api/hub/users/handles')).json();
+  expect(users).toEqual(['mia', 'operator'].map((handle) => ({ id: expect.any(String), handle })));
 });
 
-it("shows what an agent's text would take out of a playbook", async () => {
+it("shows what an agent's text or file would change", async () => {
   const source = 'name: Oil chains\ndescription: Never on Sundays\nsteps: [{ end: Done }]\n';
   const { id } = await ok(playbus.api.post('/playbooks', { source }));
   const scopes = ['hub-protocol.write'];
@@ -163,4 +176,11 @@ it("shows what an agent's text would take out of a playbook", async () => {
   const page = await browser.open(playbus, `/inbox/${proposalId}`);
   await page.getByText('Oil chains, version 1').waitFor();
   expect(await page.getByRole('main').innerText()).toContain('Never on Sundays');
+  await heading(page, 'Update playbook "Oil chains"');
+
+  const template = (body: string) => ({ source: `kind: template\nname: ready\nbody: ${body}\n` });
+  await ok(playbus.api.post('/apply', template('Come today.')));
+  await page.goto(`/inbox/${(await ok(agent.post('/apply', template('Come soon.')))).proposalId}`);
+  await page.locator('del').getByText('Come today.').waitFor();
+  await page.locator('ins').getByText('Come soon.').waitFor();
 });

@@ -1,5 +1,11 @@
-import { eventually, type Playbus, startPlaybus, startServers, type TestServers } from './harness';
-import { accessibilityFaults, type ConsoleBrowser, PHONE, startBrowser } from './harness/browser';
+import { eventually, type Playbus, startServers, type TestServers } from './harness';
+import {
+  accessibilityFaults,
+  type ConsoleBrowser,
+  PHONE,
+  startConsole,
+  stopAll,
+} from './harness/browser';
 import { actOn, answer, button, choose, field, heading, MARKUP, row } from './harness/console-page';
 import { plantDeadLetter } from './harness/dead-letter';
 
@@ -31,7 +37,7 @@ const read = async (path: string) => (await playbus.api.get(path)).body;
 beforeAll(async () => {
   servers = await startServers();
   const env = { PLAYBUS_DATABASE_URL: servers.databaseUrl, PLAYBUS_NATS_URL: servers.natsUrl };
-  [playbus, browser] = await Promise.all([startPlaybus({ env }), startBrowser()]);
+  [playbus, browser] = await startConsole({ env });
   const { api } = playbus;
   await api.post('/users', { handle: 'mia', role: 'member', email: 'mia@example.com' });
   for (const [id, profileSlug, title, properties] of [
@@ -43,10 +49,7 @@ beforeAll(async () => {
   expect((await api.post('/apply', { source: FLOWS })).body.problems).toEqual([]);
 });
 afterEach(() => browser.closePages());
-afterAll(async () => {
-  await Promise.all([playbus.stop(), browser.stop()]);
-  await servers.stop();
-});
+afterAll(() => stopAll(browser, playbus, servers));
 
 it('counts kinds a page at a time, and reads one event, each in its own workspace', async () => {
   const first = await read('/kinds?limit=1');

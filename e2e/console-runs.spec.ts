@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
-import { type MockModel, type Playbus, startMockModel, startPlaybus } from './harness';
-import { accessibilityFaults, type ConsoleBrowser, startBrowser } from './harness/browser';
+import { type MockModel, type Playbus, startMockModel } from './harness';
+import { accessibilityFaults, type ConsoleBrowser, startConsole, stopAll } from './harness/browser';
 import { applySteps, ended, launch, ok, runIn } from './harness/flows';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -11,13 +11,10 @@ let model: MockModel;
 
 beforeAll(async () => {
   model = await startMockModel();
-  [playbus, browser] = await Promise.all([
-    startPlaybus({ env: model.settings('anthropic') }),
-    startBrowser(),
-  ]);
+  [playbus, browser] = await startConsole({ env: model.settings('anthropic') });
 });
 afterEach(() => browser.closePages());
-afterAll(() => Promise.all([model.stop(), playbus.stop(), browser.stop()]));
+afterAll(() => stopAll(browser, playbus, model));
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const node = (page: Page, id: string, status: string) =>

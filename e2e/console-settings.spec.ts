@@ -1,13 +1,7 @@
 import { createHmac } from 'node:crypto';
 import type { Page } from 'playwright-core';
-import {
-  eventually,
-  type MockServer,
-  type Playbus,
-  startMockServer,
-  startPlaybus,
-} from './harness';
-import { accessibilityFaults, type ConsoleBrowser, startBrowser } from './harness/browser';
+import { eventually, type MockServer, type Playbus, startMockServer } from './harness';
+import { accessibilityFaults, type ConsoleBrowser, startConsole, stopAll } from './harness/browser';
 import { actOn, answer, button, choose, field, heading, MARKUP, row } from './harness/console-page';
 
 let playbus: Playbus;
@@ -22,15 +16,12 @@ async function visit(page: Page, name: string) {
 }
 
 beforeAll(async () => {
-  [playbus, browser, receiver] = await Promise.all([
-    startPlaybus(),
-    startBrowser(),
-    startMockServer(),
-  ]);
+  receiver = await startMockServer();
+  [playbus, browser] = await startConsole();
   await playbus.api.post('/users', { handle: 'dov', role: 'developer', email: 'dov@example.com' });
 });
 afterEach(() => browser.closePages());
-afterAll(() => Promise.all([playbus.stop(), browser.stop(), receiver.stop()]));
+afterAll(() => stopAll(browser, playbus, receiver));
 
 it('manages users, keys, secrets and policy', async () => {
   const page = await browser.open(playbus, '/settings/users');

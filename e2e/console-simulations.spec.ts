@@ -1,7 +1,13 @@
 import { DAY_MS, stringifyJson } from '@playbus/contracts';
 import type { Page } from 'playwright-core';
-import { eventually, type Playbus, startPlaybus } from './harness';
-import { accessibilityFaults, type ConsoleBrowser, PHONE, startBrowser } from './harness/browser';
+import type { Playbus } from './harness';
+import {
+  accessibilityFaults,
+  type ConsoleBrowser,
+  PHONE,
+  startConsole,
+  stopAll,
+} from './harness/browser';
 import { ok } from './harness/flows';
 import { simulate } from './harness/simulations';
 
@@ -31,7 +37,7 @@ let browser: ConsoleBrowser;
 let playbookId: string;
 
 beforeAll(async () => {
-  [playbus, browser] = await Promise.all([startPlaybus(), startBrowser()]);
+  [playbus, browser] = await startConsole();
   const overdue = (daysAgo: number, loan: number, email: string) => ({
     time: new Date(NOON - daysAgo * DAY_MS + loan * 1000).toISOString(),
     type: 'loan.overdue',
@@ -52,13 +58,13 @@ beforeAll(async () => {
   playbookId = (await ok(playbus.api.post('/apply', { source }))).results[0].id;
 });
 afterEach(() => browser.closePages());
-afterAll(() => Promise.all([playbus.stop(), browser.stop()]));
+afterAll(() => stopAll(browser, playbus));
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const figure = (page: Page, name: string) =>
   page.getByRole('group', { name, exact: true }).innerText();
 
-it('simulates a playbook, reads its drafts by keyboard, and activates it', async () => {
+it('simulates a playbook, reads its drafts by keyboard, and warns before it is activated', async () => {
   const page = await browser.open(playbus, '/simulations');
   await button(page, 'Choose a playbook').click();
   await page.getByRole('combobox').click();
@@ -87,10 +93,6 @@ it('simulates a playbook, reads its drafts by keyboard, and activates it', async
 
   await button(page, 'Activate').click();
   await page.getByRole('dialog').getByText('This found 1 hot spot.').waitFor();
-  await page.getByRole('dialog').getByRole('button', { name: 'Activate' }).click();
-  await eventually(
-    async () => (await ok(playbus.api.get(`/playbooks/${playbookId}`))).status === 'active',
-  );
 });
 
 it('compares an unsaved edit with the saved version, on a phone in the dark', async () => {

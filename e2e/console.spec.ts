@@ -1,6 +1,12 @@
 import type { Page } from 'playwright-core';
-import { eventually, type Playbus, startMockServer, startPlaybus } from './harness';
-import { accessibilityFaults, type ConsoleBrowser, PHONE, startBrowser } from './harness/browser';
+import { eventually, type Playbus, startMockServer } from './harness';
+import {
+  accessibilityFaults,
+  type ConsoleBrowser,
+  PHONE,
+  startConsole,
+  stopAll,
+} from './harness/browser';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const SHARE = `
@@ -16,7 +22,7 @@ let playbus: Playbus;
 let browser: ConsoleBrowser;
 
 beforeAll(async () => {
-  [playbus, browser] = await Promise.all([startPlaybus(), startBrowser()]);
+  [playbus, browser] = await startConsole();
   await playbus.api.post('/workspaces', { name: 'annex' });
   await playbus.api.post('/users', { handle: 'mia', role: 'member', email: 'mia@example.com' });
   expect(
@@ -24,7 +30,7 @@ beforeAll(async () => {
   ).toBe(200);
 });
 afterEach(() => browser.closePages());
-afterAll(() => Promise.all([playbus.stop(), browser.stop()]));
+afterAll(() => stopAll(browser, playbus));
 
 const button = (page: Page, name: string | RegExp) =>
   page.getByRole('button', { name, exact: true });

@@ -5,7 +5,7 @@ import { writePrivateFile } from '@playbus/local-servers';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { builtBin, CHECKOUT, runCommand } from './command';
 import { eventually } from './eventually';
-import type { Playbus } from './playbus';
+import { type Playbus, startPlaybus } from './playbus';
 import { RUN_FOLDER } from './scratch';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome'];
@@ -74,6 +74,8 @@ export class ConsoleBrowser {
       reducedMotion: 'reduce',
       ...options,
     });
+    // As in `eventually`, the limit is there only to end a hang.
+    context.setDefaultTimeout(60_000);
     context.on('weberror', (thrown) => this.faults.push(String(thrown.error().stack)));
     context.on('console', (message) => {
       const isRefusal = REFUSED.test(message.text()) && message.location().url.includes('/api/');
@@ -110,10 +112,28 @@ export class ConsoleBrowser {
   }
 }
 
-export async function startBrowser(): Promise<ConsoleBrowser> {
+async function startBrowser(): Promise<ConsoleBrowser> {
   const executablePath = findChromium();
   await buildConsole();
   return new ConsoleBrowser(await chromium.launch({ executablePath, args: FLAGS }));
+}
+
+/** Stops each in turn. One that is undefined never started. */
+export async function stopAll(...running: ({ stop(): unknown } | undefined)[]): Promise<void> {
+  for (const one of running) await one?.stop();
+}
+
+/** Starts both at once. If one fails, the other is stopped, since it would keep Jest alive. */
+export async function startConsole(
+  options?: Parameters<typeof startPlaybus>[0],
+): Promise<[Playbus, ConsoleBrowser]> {
+  const starting = [startPlaybus(options), startBrowser()] as const;
+  try {
+    return await Promise.all(starting);
+  } catch (error) {
+    await Promise.allSettled(starting.map(async (one) => (await one).stop()));
+    throw error;
+  }
 }
 
 /** What axe finds serious or critical on the page as it stands, one line for each element. */
