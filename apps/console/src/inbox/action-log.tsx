@@ -5,6 +5,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link, useSearchParams } from 'react-router';
 import { useClient } from '../session/client';
+import { useSetFilter } from '../tasks/parts';
 import { PagedTable } from '../ui/paged-table';
 import { RelativeTime } from '../ui/relative-time';
 import { Empty, Loaded } from '../ui/states';
@@ -14,7 +15,7 @@ import { ActionView } from './actions/action-view';
 import { UndoButton } from './actions/undo-button';
 import { labelOf, verbInWords } from './actions/words';
 import { Fields } from './fields';
-import { SearchBox, useSetFilter } from './search-box';
+import { SearchBox } from './search-box';
 import { useNames } from './use-names';
 
 function gistOf({ args, recipients }: LoggedAction): string {

@@ -2,8 +2,6 @@ import { IconSearch } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { ParameterInput } from '../tasks/parameter-input';
 
-export { useSetFilter } from '../tasks/parts';
-
 /** Keeps `q` in the address. */
 export function SearchBox({ label }: { label: string }): ReactNode {
   return (

@@ -15,6 +15,7 @@ import { useAction } from '../ui/use-action';
 import { durationOf } from './duration';
 import { definitionPath, RunView } from './run-view';
 import classes from './runs.module.css';
+import { useProposal } from './use-proposal';
 
 const BACK = { to: '/runs', label: 'Control Room' };
 
@@ -131,6 +132,7 @@ function Actions({ run }: { run: Run }): ReactNode {
 /** What went wrong, what the run waits for, or what it said last. */
 function Standing({ run: { status, error, message, steps, question } }: { run: Run }): ReactNode {
   const waiting = steps.find((step) => step.status === 'waiting' && step.proposalId);
+  const proposal = useProposal(waiting?.proposalId);
   const text = error ?? (waiting ? 'It waits for an approval.' : (question?.text ?? message));
   if (!text) return null;
   const colour = error ? 'red' : status.startsWith('waiting') ? 'yellow' : 'gray';
@@ -138,15 +140,15 @@ function Standing({ run: { status, error, message, steps, question } }: { run: R
     <Alert color={colour} py={8} flex="none" role="status">
       <div className={classes.standing}>
         {text}{' '}
-        {waiting && (
+        {proposal && (
           <Anchor
             component={Link}
-            to={`/inbox/${waiting.proposalId}`}
+            to={`/inbox/${proposal.id}`}
             inherit
             c="inherit"
             underline="always"
           >
-            Decide in the inbox
+            {proposal.canDecide ? 'Decide in the inbox' : 'See it in the inbox'}
           </Anchor>
         )}
       </div>

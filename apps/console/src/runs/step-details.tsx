@@ -15,6 +15,7 @@ import type { Row } from './course';
 import { durationWords } from './duration';
 import { ItemPicker } from './item-picker';
 import { tokenWords, Transcript } from './transcript';
+import { useProposal } from './use-proposal';
 
 interface StepDetailsProps {
   run: Run;
@@ -40,6 +41,7 @@ export function StepDetails({
   const step = steps[place] as RunStep;
   const { nodeId, kind, status, input, output, error, attempts, proposalId, transcript, usage } =
     step;
+  const proposal = useProposal(proposalId);
   const isHidden = !hasRole(useMe(), 'developer') && input === null && output === null;
   const childId = /playbook|automation/.test(kind) && isJsonObject(output) && output.runId;
   const link = (to: string, label: string): ReactNode => (
@@ -74,7 +76,7 @@ export function StepDetails({
           ['Took', step.durationMs !== null && durationWords(step.durationMs)],
           ['Attempts', attempts > 1 && attempts],
           ['Tokens', usage && tokenWords(usage)],
-          ['Approval', proposalId && link(`/inbox/${proposalId}`, 'Open the proposal')],
+          ['Approval', proposal && link(`/inbox/${proposal.id}`, 'Open the proposal')],
           [
             'Child run',
             typeof childId === 'string' &&

@@ -103,7 +103,8 @@ function Promote({ session }: { session: Session }): ReactNode {
 /** How an open session can be ended, and what can be made of a closed one. */
 export function Endings({ session }: { session: Session }): ReactNode {
   const { status, hasSteps, runId } = session;
-  const builds = hasRole(useMe(), 'developer');
+  const me = useMe();
+  const builds = hasRole(me, 'developer');
   const cancel = useAction(() => client.runs.cancel(runId), { refresh: ['sessions', 'runs'] });
   const askToCancel = async (): Promise<void> => {
     const title = 'Cancel its run?';
@@ -113,9 +114,11 @@ export function Endings({ session }: { session: Session }): ReactNode {
   if (status !== 'active') return status === 'closed' && builds && <Promote session={session} />;
   return (
     <>
-      <Button variant="default" loading={cancel.isPending} onClick={askToCancel}>
-        Cancel run
-      </Button>
+      {(builds || session.userId === me.user.id) && (
+        <Button variant="default" loading={cancel.isPending} onClick={askToCancel}>
+          Cancel run
+        </Button>
+      )}
       {!hasSteps && <Close session={session} />}
     </>
   );
