@@ -58,8 +58,12 @@ export class Places {
     return call.finally(() => this.unanswered.count(line, -1, at));
   }
 
-  /** Resolves with nothing if the run is to be held. */
-  ask(line: string, calls: number): Promise<Leave | undefined> {
+  /**
+   * Resolves with nothing if the run is to be held. One that was `claimed` does not wait behind
+   * held runs, since everyone's timers and leases would wait with it for the next claim.
+   */
+  ask(line: string, calls: number, claimed = false): Promise<Leave | undefined> {
+    if (claimed && this.held.has(line)) return Promise.resolve(undefined);
     return new Promise((answer) => {
       const waiter = { calls, since: clock(), answer };
       if (!this.waiters.get(line)?.push(waiter)) this.waiters.set(line, [waiter]);

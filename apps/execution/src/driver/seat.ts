@@ -26,6 +26,8 @@ interface Terms extends Omit<Sent, 'input'> {
   opens: boolean;
   /** Places have been set aside for it. */
   released?: boolean;
+  /** Its timer or its lease ran out. */
+  claimed?: boolean;
 }
 
 /**
@@ -85,7 +87,8 @@ export class Seat {
       const actionKey = changed.at(-1) ? batch.at(-1)?.actionKey : undefined;
       const agentId = batch.find((sent, index) => sent.agentId && changed[index])?.agentId;
       const released = inputs.some(({ type }, index) => type === 'release' && changed[index]);
-      const terms = { opens: false, actionKey, agentId, released };
+      const claimed = inputs.some(({ type }) => type === 'tick' || type === 'recover');
+      const terms = { opens: false, actionKey, agentId, released, claimed };
       const appended = await this.commit(run, { events, effects }, terms);
       if (appended === 'committed') return changed;
     }
@@ -108,7 +111,7 @@ export class Seat {
     // A run that goes on in the same line keeps its place, or a loop would queue for every item.
     if (terms.released) this.admitted.set(line, calls);
     if (calls <= (this.admitted.get(line) ?? 0)) return this.write(run, advance, terms);
-    const leave = await this.context.places.ask(line, calls);
+    const leave = await this.context.places.ask(line, calls, terms.claimed);
     if (leave) {
       this.admitted.set(line, calls);
       return this.write(run, advance, terms).finally(leave);
