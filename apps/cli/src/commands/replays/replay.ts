@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PlaybusError } from '@playbus/client';
 import { type NewReplay, type Replay, REPLAY_MODES } from '@playbus/contracts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { localTime, status } from '../../output/format';
@@ -9,6 +8,7 @@ import { time } from '../arguments';
 import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
 import { showReplay, soFar } from './show-replay';
+import { isAway } from '../polling';
 
 const POLL_MS = 100;
 /** A replay outlives a restart of Playbus, and so does following it. */
@@ -97,8 +97,7 @@ async function follow({ client, options, answer }: Invocation, replay: Replay): 
       replay = await client.replays.get(replay.id);
       heardAt = Date.now();
     } catch (error) {
-      const isOutage = error instanceof PlaybusError && (error.status ?? 503) >= 500;
-      if (!isOutage || Date.now() - heardAt > OUTAGE_MS) throw error;
+      if (!isAway(error) || Date.now() - heardAt > OUTAGE_MS) throw error;
     }
   }
   progress.clear();

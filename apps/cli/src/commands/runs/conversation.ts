@@ -6,9 +6,8 @@ import type { Invocation } from '../server-command';
 import { atTerminal, fromLines, type Respondent } from './respondents';
 import { sendAnswer } from './send-answer';
 import { isUnderWay, reportEnd } from './watch-run';
+import { FIRST_POLL_MS, isAway, longerPause, SLOWEST_POLL_MS } from '../polling';
 
-const FIRST_POLL_MS = 50;
-const SLOWEST_POLL_MS = 1000;
 /** How long Playbus may be away. */
 const PATIENCE_MS = 10 * 60_000;
 
@@ -50,7 +49,7 @@ class Conversation {
   async hold(): Promise<Run> {
     const { id, person, manner } = this;
     let anyone = manner.resumes;
-    for (let pause = FIRST_POLL_MS; ; pause = Math.min(pause * 2, SLOWEST_POLL_MS)) {
+    for (let pause = FIRST_POLL_MS; ; pause = longerPause(pause)) {
       const run = await this.patiently(({ runs }) => runs.get(id));
       this.recite(run);
       if (!isUnderWay(run)) return run;
@@ -134,11 +133,6 @@ class Conversation {
       }
     }
   }
-}
-
-function isAway(error: unknown): boolean {
-  if (!(error instanceof PlaybusError)) return false;
-  return error.code === 'unreachable' || [502, 503, 504].includes(error.status ?? 0);
 }
 
 function whyWaiting({ id, status, steps, question, message }: Run): string {

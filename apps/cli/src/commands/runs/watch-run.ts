@@ -6,9 +6,8 @@ import { print, warn } from '../../output/print';
 import { styled } from '../../output/text';
 import type { Invocation } from '../server-command';
 import { printSteps, stepName, timeTaken } from './show-run';
+import { FIRST_POLL_MS, longerPause } from '../polling';
 
-const FIRST_POLL_MS = 50;
-const SLOWEST_POLL_MS = 1000;
 /** Of a step's name, kind, status and duration, so that rows printed apart still line up. */
 const USUAL_WIDTHS = [14, 14, 9, 6];
 
@@ -22,7 +21,7 @@ export async function followRun(
   id: string,
   observe?: (run: Run) => void,
 ): Promise<Run> {
-  for (let pause = FIRST_POLL_MS; ; pause = Math.min(pause * 2, SLOWEST_POLL_MS)) {
+  for (let pause = FIRST_POLL_MS; ; pause = longerPause(pause)) {
     const run = await client.runs.get(id);
     observe?.(run);
     if (!isUnderWay(run)) return run;
