@@ -67,6 +67,17 @@ const containers = Object.entries(parse(compose(PASSWORDS)).services);
 const services = containers.flatMap(([name, { build }]) => (build ? [name] : [])).sort();
 for (const [name, { healthcheck }] of containers)
   assert(healthcheck, `${name} has no health check`);
+for (const [setting, wanted] of Object.entries({
+  PLAYBUS_RETENTION_DAYS: services,
+  PLAYBUS_METRICS_TOKEN: services,
+  OTEL_EXPORTER_OTLP_HEADERS: services,
+  PLAYBUS_TRUSTED_PROXIES: ['gateway'],
+  PLAYBUS_OIDC_CLIENT_SECRET: ['gateway'],
+  PLAYBUS_ADMIN_KEY: ['governance'],
+})) {
+  const given = containers.filter(([, { environment = {} }]) => setting in environment);
+  assert.deepEqual(given.map(([name]) => name).sort(), wanted, `Who is given ${setting}`);
+}
 for (const missing of PASSWORDS) {
   assert.throws(() => compose(PASSWORDS.filter((name) => name !== missing)), new RegExp(missing));
 }
@@ -75,4 +86,7 @@ assert.match(readFileSync(join(root, 'deploy/Dockerfile'), 'utf8'), /^USER [1-9]
 assert.deepEqual(deployed(LEAST), services);
 assert.deepEqual(deployed(MOST), services);
 assert.throws(() => run('helm', ['template', CHART]), /existingSecret/);
+for (const credential of ['OTEL_EXPORTER_OTLP_HEADERS', 'PLAYBUS_SLACK_TOKEN']) {
+  assert.throws(() => deployed([...LEAST, `settings.${credential}=x`]), /not in settings/);
+}
 console.log(`The Compose file and the chart are valid, each with ${services.length} services.`);

@@ -7,13 +7,15 @@ image:
   pullSecrets: []
 
 # Required: a Secret whose keys are settings. It must hold PLAYBUS_DATABASE_URL, PLAYBUS_NATS_URL,
-# PLAYBUS_SECRET_KEY and PLAYBUS_ADMIN_KEY. A service gets only the keys that it needs.
+# PLAYBUS_SECRET_KEY and PLAYBUS_ADMIN_KEY. Every service also gets PLAYBUS_PREVIOUS_SECRET_KEY,
+# PLAYBUS_METRICS_TOKEN and OTEL_EXPORTER_OTLP_HEADERS from it, and its own `secretKeys`.
 existingSecret: ''
 
 # A Secret of files, such as certificates, mounted at /etc/playbus/files for the URLs to name.
 filesSecret: ''
 
-# Settings that are no secret, for every service, such as PLAYBUS_PUBLIC_URL.
+# Settings that are no secret, for every service, such as PLAYBUS_PUBLIC_URL,
+# PLAYBUS_TRUSTED_PROXIES, PLAYBUS_RETENTION_DAYS and OTEL_EXPORTER_OTLP_ENDPOINT.
 settings: {}
 
 # What each service has, unless its entry under `services` says otherwise.

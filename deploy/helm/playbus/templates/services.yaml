@@ -1,5 +1,7 @@
 {{- $secret := required "Set existingSecret: see docs/deploying.md." .Values.existingSecret }}
 {{- $repository := required "Set image.repository: see docs/deploying.md." .Values.image.repository }}
+{{- $needed := list "PLAYBUS_DATABASE_URL" "PLAYBUS_NATS_URL" "PLAYBUS_SECRET_KEY" }}
+{{- $shared := concat $needed (list "PLAYBUS_PREVIOUS_SECRET_KEY" "PLAYBUS_METRICS_TOKEN" "OTEL_EXPORTER_OTLP_HEADERS") }}
 {{- range $name, $own := .Values.services }}
 {{- $service := mergeOverwrite (deepCopy $.Values.defaults) $own }}
 {{- $fullName := printf "%s-%s" (include "playbus.name" $) $name }}
@@ -55,8 +57,10 @@ spec:
             {{- /* YAML's numbers arrive as floats, which would print a million as 1e+06. */}}
             - { name: {{ $setting }}, value: {{ kindIs "string" $value | ternary $value (toJson $value) | quote }} }
             {{- end }}
-            {{- $needed := list "PLAYBUS_DATABASE_URL" "PLAYBUS_NATS_URL" "PLAYBUS_SECRET_KEY" }}
-            {{- range concat $needed (list "PLAYBUS_PREVIOUS_SECRET_KEY" "PLAYBUS_METRICS_TOKEN") $service.secretKeys }}
+            {{- range concat $shared $service.secretKeys }}
+            {{- if hasKey $.Values.settings . }}
+            {{- fail (printf "%s may hold a credential. Put it in existingSecret, not in settings." .) }}
+            {{- end }}
             - name: {{ . }}
               valueFrom:
                 secretKeyRef:
