@@ -239,7 +239,9 @@ describe('against a local server', () => {
 
   it('lists and retries dead letters', async () => {
     const id = await plantDeadLetter(await api(), servers.databaseUrl);
-    expect(await output('dead-letters', 'list')).toMatch(/triggering +parcel\.lost +Planted/);
+    expect(await output('dead-letters', 'list')).toMatch(
+      /triggering +parcel\.lost +[0-9a-f-]{36} +Planted/,
+    );
     expect(await json('dead-letters', 'retry', '--all')).toEqual({ queued: [id] });
     expect(await output('dead-letters', 'list')).toBe('No dead letters.\n');
   });
