@@ -160,6 +160,10 @@ const { outputFiles, metafile } = await build({
   },
   outdir,
   bundle: true,
+  // V8 keeps a bundle's text in memory. Names stay, so that a stack trace can be read.
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: 'none',
   platform: 'node',
   target: 'node20',
   supported: { 'dynamic-import': false },
