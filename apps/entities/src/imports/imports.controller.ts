@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import {
+  analyseEntities,
   type Entity,
   type EntityLine,
   eventKeys,
@@ -13,6 +14,7 @@ import {
 import { type Commit, EventLog, jsonBytes } from '@playbus/event-store';
 import { streamOf, type Transition } from '@playbus/records';
 import { Settings } from '@playbus/service';
+import { DataSource } from 'typeorm';
 import { endDependants } from '../entities/dependants';
 import { RecordReader } from '../records/record-reader';
 import { type DatedHead, decidePastChange } from './past-change';
@@ -28,7 +30,15 @@ export class ImportsController {
     private readonly log: EventLog,
     private readonly records: RecordReader,
     private readonly settings: Settings,
+    private readonly database: DataSource,
   ) {}
+
+  /** Until PostgreSQL gets round to it, a query for one new entity may read all of its kind. */
+  @Answers(analyseEntities)
+  async analyse(): Promise<null> {
+    await this.database.query('ANALYZE (SKIP_LOCKED) entities.entities, entities.magnitudes');
+    return null;
+  }
 
   @Answers(importEntities)
   async import({ lines, ...origin }: Origin & { lines: EntityLine[] }): Promise<LineOutcome[]> {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
 import {
+  analyseEntities,
   type EntityLine,
   eventKeys,
   importEntities,
@@ -21,6 +22,8 @@ import { type NumberedLine, type StagedLine, Staging } from './staging';
 const LISTED_PROBLEMS = 1000;
 /** Each holds one of the gateway's database connections. */
 const AT_ONCE = 3;
+/** Fewer entities than this change no query's plan. */
+const MANY_ENTITIES = 1000;
 
 interface Watcher {
   /** The file has arrived. From here on `report` changes as lines are logged. */
@@ -67,6 +70,7 @@ export class Importer {
     };
     const now = new Date().toISOString();
     const staging = new Staging(this.database.createQueryRunner());
+    let entities = 0;
     this.running++;
     try {
       await staging.open();
@@ -74,6 +78,7 @@ export class Importer {
       received(report);
       await overlapping(staging.batches(), async (lines) => {
         signal.throwIfAborted();
+        entities += lines.filter(({ line }) => 'entity' in line).length;
         await Promise.all([
           this.logEvents(origin, lines, report),
           this.logEntities(origin, lines, report, now),
@@ -83,6 +88,8 @@ export class Importer {
       this.running--;
       await staging.close();
     }
+    // The import has succeeded, whatever comes of this.
+    if (entities >= MANY_ENTITIES) await this.bus.ask(analyseEntities, null).catch(() => null);
     report.problems.sort((left, right) => (left.line ?? 0) - (right.line ?? 0));
     return report;
   }

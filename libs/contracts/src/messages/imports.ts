@@ -52,3 +52,6 @@ export const importEntities = defineRequest<Origin & { lines: EntityLine[] }, Li
   'entities',
   'entity.import',
 );
+
+/** Has PostgreSQL plan queries by the entities that an import has just added. */
+export const analyseEntities = defineRequest<null, null>('entities', 'entity.analyse');
