@@ -65,7 +65,7 @@ export class Drafter {
       usage.inputTokens += answer.usage.inputTokens;
       usage.outputTokens += answer.usage.outputTokens;
       const reply = answer.value as unknown as DraftReply;
-      return { ...(await this.judge(api, base, reply)), reply };
+      return { ...(await this.judge(api, workspaceId, base, reply)), reply };
     };
     let last = await attempt();
     for (let attempts = 1; ; attempts++) {
@@ -82,7 +82,12 @@ export class Drafter {
     }
   }
 
-  private async judge(api: CallerApi, base: Base, reply: DraftReply): Promise<Verdict> {
+  private async judge(
+    api: CallerApi,
+    workspaceId: string,
+    base: Base,
+    reply: DraftReply,
+  ): Promise<Verdict> {
     const { summary, edits } = reply;
     const edited = edits?.length ? applyEdits(base.source ?? '', edits) : { text: reply.source };
     if ('fault' in edited) return { faults: [fault('edit_does_not_apply', edited.fault)] };
@@ -91,7 +96,13 @@ export class Drafter {
       const message = `The copilot made no draft. It says: ${summary}`;
       throw new Refused(new Refusal('invalid', 'copilot_declined', message));
     }
-    const { name, problems, check } = await reviewDraft(api, source, base, this.settings.limits);
+    const { name, problems, check } = await reviewDraft(
+      api,
+      workspaceId,
+      source,
+      base,
+      this.settings.limits,
+    );
     if (!check) return { faults: problems };
     const test = reviewTest(source, reply.testRun ?? {}, this.settings.limits);
     const faults = problems.filter(({ code }) => code === 'comment_removed');

@@ -8,14 +8,9 @@ import {
   type ProposedTest,
   Refusal,
 } from '@playbus/contracts';
-import {
-  bindParams,
-  checkDefinition,
-  checkFiles,
-  readDefinitionFile,
-  splitFields,
-} from '@playbus/flow';
+import { bindParams, checkDefinition, readDefinitionFile, splitFields } from '@playbus/flow';
 import type { CallerApi } from '../mcp/own-api';
+import { checkInTurn } from '../trials/check-in-turn';
 import { lostComments } from './text-edits';
 
 /** What a draft starts from. Nothing: a new playbook. Only `source`: text that is not saved. */
@@ -57,13 +52,14 @@ export async function validateDraft(api: CallerApi, source: string, base: Base):
 /** Validation, then Check. There is no `check` if either finds an error. */
 export async function reviewDraft(
   api: CallerApi,
+  workspaceId: string,
   source: string,
   base: Base,
   limits: Limits,
 ): Promise<Review & { check?: CheckResult }> {
   const review = await validateDraft(api, source, base);
   if (hasErrors(review.problems)) return review;
-  const check = checkFiles([{ source }], limits, review.problems);
+  const check = await checkInTurn(workspaceId, [{ source }], limits, review.problems);
   if (hasErrors(check.problems)) return { ...review, problems: check.problems };
   const lost = lostComments(base.source ?? '', source).map((comment): Problem => ({
     severity: 'warning',
