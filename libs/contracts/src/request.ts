@@ -101,6 +101,8 @@ export interface ById extends InWorkspace {
 export interface PageRequest extends InWorkspace {
   limit: number;
   cursor?: string;
+  /** The count for `total` may stop here. */
+  countUpTo?: number;
 }
 
 export interface Page<Item> {

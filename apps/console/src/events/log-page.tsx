@@ -12,7 +12,7 @@ import { NewButton, TaskButton } from '../tasks/task-buttons';
 import { type Column, PagedTable } from '../ui/paged-table';
 import { RelativeTime } from '../ui/relative-time';
 import { Empty } from '../ui/states';
-import { usePaged } from '../ui/use-paged';
+import { totalInWords, usePaged } from '../ui/use-paged';
 import { eventPath, EventsFrame } from './events-frame';
 import { newReplay } from './replay-tasks';
 
@@ -144,7 +144,7 @@ export function LogPage(): ReactNode {
           checked={!pausedAt}
           onChange={() => (pausedAt ? setPausedAt(undefined) : pause())}
         />
-        {total !== undefined && <Note>{total.toLocaleString()} in all</Note>}
+        {total !== undefined && <Note>{totalInWords(total)} in all</Note>}
       </Group>
       <PagedTable
         label="Events"

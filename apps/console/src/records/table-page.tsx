@@ -1,6 +1,6 @@
 import { Button, Checkbox, Group, Paper, Popover, Stack, Text } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
-import { counted, type Entity, type Json, ownValue } from '@playbus/contracts';
+import { type Entity, type Json, ownValue } from '@playbus/contracts';
 import { IconColumns3, IconDatabase, IconFilter, IconPlus, IconSearch } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { client } from '../session/client';
@@ -12,7 +12,7 @@ import { inWords } from '../ui/in-words';
 import { Page } from '../ui/page';
 import { type Column, PagedTable } from '../ui/paged-table';
 import { Empty } from '../ui/states';
-import { usePaged } from '../ui/use-paged';
+import { totalInWords, usePaged } from '../ui/use-paged';
 import { RunPlaybook } from './buttons';
 import type { Chosen } from './launch';
 import { recordPath } from './paths';
@@ -87,7 +87,9 @@ export function TablePage({ kind }: { kind: string }): ReactNode {
       title={inWords(kind)}
       back={{ to: '/records', label: 'Records' }}
       description={
-        total === undefined ? '\u00a0' : counted(total, 'record') + (q || filter ? ' found' : '')
+        total === undefined
+          ? '\u00a0'
+          : totalInWords(total, 'record') + (q || filter ? ' found' : '')
       }
       actions={<NewButton task={createRecord(kind, properties)} />}
     >

@@ -18,7 +18,7 @@ import { RelativeTime } from '../ui/relative-time';
 import { Empty } from '../ui/states';
 import { StatusBadge } from '../ui/status-badge';
 import { useAction } from '../ui/use-action';
-import { usePaged } from '../ui/use-paged';
+import { totalInWords, usePaged } from '../ui/use-paged';
 import { durationOf } from './duration';
 
 const PERIODS = [
@@ -62,9 +62,7 @@ export function RunsPage(): ReactNode {
   return (
     <Page
       title="Control Room"
-      description={
-        total === undefined ? 'Runs' : `${total.toLocaleString()} ${total === 1 ? 'run' : 'runs'}`
-      }
+      description={total === undefined ? 'Runs' : totalInWords(total, 'run')}
       actions={canRetry && total ? <RetryAll total={total} filter={timed} /> : undefined}
     >
       <Group gap="xs">
@@ -216,7 +214,11 @@ function RetryAll({ total, filter }: { total: number; filter(): RunFilter }): Re
     const message =
       'Each goes on at its failed step, on the current version. Finished steps do not run again.';
     if (
-      await confirm({ title: `Retry ${counted(total, 'failed run')}?`, message, action: 'Retry' })
+      await confirm({
+        title: `Retry ${totalInWords(total, 'failed run')}?`,
+        message,
+        action: 'Retry',
+      })
     )
       retry.mutate();
   };

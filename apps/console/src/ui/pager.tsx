@@ -1,7 +1,7 @@
 import { ActionIcon, Group, Text } from '@mantine/core';
 import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
-import type { Paged } from './use-paged';
+import { type Paged, totalInWords } from './use-paged';
 
 export function Pager({ paged }: { paged: Paged<unknown> }): ReactNode {
   const { query, offset, previous, next } = paged;
@@ -10,7 +10,7 @@ export function Pager({ paged }: { paged: Paged<unknown> }): ReactNode {
   return (
     <Group justify="flex-end" gap={6} mt="xs">
       <Text size="xs" c="dimmed" mr={4}>
-        {items.length > 0 && `${offset + 1}–${offset + items.length} of ${total.toLocaleString()}`}
+        {items.length > 0 && `${offset + 1}–${offset + items.length} of ${totalInWords(total)}`}
       </Text>
       <ActionIcon
         variant="default"

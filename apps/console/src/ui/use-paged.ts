@@ -8,6 +8,15 @@ import {
 } from '@tanstack/react-query';
 import { useState } from 'react';
 
+/** Counting a million rows would take longer than reading the page. */
+const COUNT_UP_TO = 10_000;
+
+/** The `total` of a page, such as "1 run" or "10,000+ runs". */
+export function totalInWords(total: number, noun?: string): string {
+  const number = `${total.toLocaleString()}${total === COUNT_UP_TO ? '+' : ''}`;
+  return noun ? `${number} ${noun}${total === 1 ? '' : 's'}` : number;
+}
+
 export interface Paged<Item> {
   query: UseQueryResult<Page<Item>>;
   /** How many items come before this page. */
@@ -26,7 +35,7 @@ export function usePaged<Item>(
   const [trail, setTrail] = useState({ list, cursors: [] as string[] });
   if (trail.list !== list) setTrail({ list, cursors: [] });
   const cursors = trail.list === list ? trail.cursors : [];
-  const paging = { limit, cursor: cursors.at(-1) };
+  const paging = { limit, cursor: cursors.at(-1), countUpTo: COUNT_UP_TO };
   const query = useQuery({
     queryKey: [...queryKey, paging],
     queryFn: () => read(paging),

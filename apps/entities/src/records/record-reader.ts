@@ -67,7 +67,7 @@ export class RecordReader {
   /** Newest first. A page of large records ends early, and its cursor leads to the rest. */
   async page<State extends Versioned>(
     selection: Selection,
-    { limit, cursor }: Omit<PageRequest, 'workspaceId'>,
+    { limit, cursor, countUpTo }: Omit<PageRequest, 'workspaceId'>,
   ): Promise<Page<State> | Refusal> {
     const after = readCursor(cursor, () => true);
     if (after instanceof Refusal) return after;
@@ -80,7 +80,7 @@ export class RecordReader {
     };
     const [{ states, fitting }, total] = await Promise.all([
       this.slice<State>({ ...selection, where }, limit + 1),
-      this.count(selection),
+      this.count(selection, countUpTo),
     ]);
     return toPage(
       states,
@@ -90,10 +90,12 @@ export class RecordReader {
     );
   }
 
-  async count(selection: Selection): Promise<number> {
+  async count(selection: Selection, upTo?: number): Promise<number> {
     const parameters = new Parameters();
     const [{ total }] = await this.database.query<[{ total: number }]>(
-      `SELECT count(*) AS total ${matching(selection, parameters)}`,
+      `SELECT count(*) AS total FROM (
+         SELECT ${matching(selection, parameters)} LIMIT ${upTo ? parameters.bind(upTo) : 'ALL'}
+       ) AS matching`,
       parameters.values,
     );
     return total;

@@ -82,7 +82,7 @@ export class ActionsController {
     @Who() { workspaceId, actor }: Caller,
     @Query() { filter, cursor: start, limit }: ActionQuery,
   ): Promise<StreamableFile> {
-    const request = { workspaceId, actor, ...filter, uncounted: true };
+    const request = { workspaceId, actor, ...filter, countUpTo: 0 };
     let left = Number(limit ?? Infinity);
     const read = (cursor?: string): Promise<Page<LoggedAction>> =>
       this.services.ask(listActions, { ...request, limit: Math.min(left, EXPORT_PAGE), cursor });

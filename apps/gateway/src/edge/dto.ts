@@ -1,6 +1,6 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
-import type { Page } from '@playbus/contracts';
+import type { Page, PageRequest } from '@playbus/contracts';
 import {
   IsBoolean,
   IsIn,
@@ -107,13 +107,24 @@ export class PageQuery extends WorkspaceDto {
   @TextField({ optional: true, max: 2000, description: 'The `nextCursor` of the page before.' })
   cursor?: string;
 
-  get page(): { limit: number; cursor?: string } {
+  @Field(
+    { type: Number, minimum: 1, maximum: 999_999 },
+    MustBe('a whole number from 1 to 999999', (value) => /^[1-9]\d{0,5}$/.test(String(value))),
+    { optional: true, description: 'The count for `total` may stop here, which is quicker.' },
+  )
+  countUpTo?: string;
+
+  get page(): Omit<PageRequest, 'workspaceId'> {
     return pageOf(this);
   }
 }
 
-export function pageOf({ limit = '50', cursor }: Omit<PageQuery, 'page'>): PageQuery['page'] {
-  return { limit: Number(limit), cursor };
+export function pageOf({
+  limit = '50',
+  cursor,
+  countUpTo,
+}: Omit<PageQuery, 'page'>): PageQuery['page'] {
+  return { limit: Number(limit), cursor, countUpTo: countUpTo ? Number(countUpTo) : undefined };
 }
 
 export type Listing<Plural extends string, Item> = Record<Plural, Item[]> &

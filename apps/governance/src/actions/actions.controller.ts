@@ -66,9 +66,7 @@ export class ActionsController {
   }
 
   @Answers(listActions)
-  async list(
-    request: PageRequest & Viewer & ActionFilter & { uncounted?: boolean },
-  ): Promise<Page<LoggedAction> | Refusal> {
+  async list(request: PageRequest & Viewer & ActionFilter): Promise<Page<LoggedAction> | Refusal> {
     const { workspaceId, runId, outcome, verb, definitionId, since, until, q } = request;
     const sight = await this.sights.of(request);
     const query = this.database

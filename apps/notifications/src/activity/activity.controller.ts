@@ -46,6 +46,7 @@ export class ActivityController {
     userId,
     limit,
     cursor,
+    countUpTo,
   }: ActivityQuery): Promise<Page<Activity> | Refusal> {
     const after = readCursor(cursor, (position) => /^\d{1,15}$/.test(position));
     if (after instanceof Refusal) return after;
@@ -58,7 +59,10 @@ export class ActivityController {
          ORDER BY time DESC, position DESC LIMIT $8`,
         [...values, after?.time, after?.id, limit + 1],
       ),
-      this.database.query<[{ total: number }]>(`SELECT count(*) AS total ${VISIBLE}`, values),
+      this.database.query<[{ total: number }]>(
+        `SELECT count(*) AS total FROM (SELECT ${VISIBLE} ORDER BY time DESC LIMIT $6) AS matching`,
+        [...values, countUpTo],
+      ),
     ]);
     const handles = await this.handlesIn(workspaceId, rows);
     return toPage(

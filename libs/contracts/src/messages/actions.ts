@@ -217,11 +217,10 @@ export interface ActionFilter {
   q?: string;
 }
 
-/** With `uncounted`, `total` is 0: an export would otherwise count the log again for each page. */
-export const listActions = defineRequest<
-  PageRequest & Viewer & ActionFilter & { uncounted?: boolean },
-  Page<LoggedAction>
->('governance', 'action.list');
+export const listActions = defineRequest<PageRequest & Viewer & ActionFilter, Page<LoggedAction>>(
+  'governance',
+  'action.list',
+);
 
 export const readAction = defineRequest<Viewer & { id: string }, LoggedAction>(
   'governance',

@@ -47,14 +47,19 @@ export function toPage<Row, Item>(
 /** One page of a query on a table with `createdAt` and `id`. Index them after what it filters on. */
 export async function readPage<Row extends ObjectLiteral & { id: string; createdAt: Date }, Item>(
   query: SelectQueryBuilder<Row>,
-  { limit, cursor, uncounted }: Pick<PageRequest, 'limit' | 'cursor'> & { uncounted?: boolean },
+  { limit, cursor, countUpTo }: Omit<PageRequest, 'workspaceId'>,
   view: (row: Row) => Item,
 ): Promise<Page<Item> | Refusal> {
   const { alias } = query;
   const idType = query.expressionMap.mainAlias?.metadata.findColumnWithPropertyName('id')?.type;
   const after = readCursor(cursor, (id) => idType !== 'uuid' || isUuid(id));
   if (after instanceof Refusal) return after;
-  const counting = query.clone().select('count(*)', 'total');
+  const matching = query.clone().select('1').limit(countUpTo);
+  const counting = query
+    .createQueryBuilder()
+    .select('count(*)', 'total')
+    .from(`(${matching.getQuery()})`, 'matching')
+    .setParameters(matching.getParameters());
   if (after) {
     query.andWhere(`(${alias}.createdAt, ${alias}.id) < (:afterTime, :afterId)`, {
       afterTime: after.time,
@@ -64,7 +69,7 @@ export async function readPage<Row extends ObjectLiteral & { id: string; created
   query.orderBy(`${alias}.createdAt`, 'DESC').addOrderBy(`${alias}.id`, 'DESC');
   const [rows, count] = await Promise.all([
     query.limit(limit + 1).getMany(),
-    uncounted ? undefined : counting.getRawOne<{ total: number }>(),
+    countUpTo === 0 ? undefined : counting.getRawOne<{ total: number }>(),
   ]);
   return toPage(rows, { limit, total: count?.total ?? 0 }, (row) => [row.createdAt, row.id], view);
 }

@@ -37,23 +37,54 @@ export function matchingValues(filter: EventFilter): unknown[] {
   return [workspaceId, typeRegex, subjectId, since, until, visibleTo];
 }
 
+interface Count {
+  total: number;
+  /** Those that the pattern matches, if they are known. */
+  types?: string[];
+}
+
+/** `upTo`, if so many match among the ten times as many newest events. */
+async function countNewest(
+  database: DataSource,
+  filter: EventFilter,
+  upTo?: number,
+): Promise<Count | undefined> {
+  if (!upTo) return undefined;
+  const [{ total }] = await database.query<[Count]>(
+    `SELECT count(*) AS total FROM (
+       SELECT FROM (SELECT type ${MATCHING} ORDER BY time DESC LIMIT $8::integer * 10) AS newest
+       WHERE $7::text IS NULL OR type ~ $7 LIMIT $8
+     ) AS matching`,
+    [...matchingValues({ ...filter, typeRegex: undefined }), filter.typeRegex, upTo],
+  );
+  return total === upTo ? { total } : undefined;
+}
+
+/** It reads every row anyway. By type, the pattern is tested once a type and not once a row. */
+async function countAll(database: DataSource, filter: EventFilter): Promise<Count> {
+  const { typeRegex } = filter;
+  const counts = await database.query<{ type: string; events: number }[]>(
+    `SELECT * FROM (SELECT type, count(*) AS events ${MATCHING} GROUP BY type OFFSET 0) AS counts
+     WHERE $7::text IS NULL OR type ~ $7`,
+    [...matchingValues({ ...filter, typeRegex: undefined }), typeRegex],
+  );
+  return {
+    total: counts.reduce((sum, { events }) => sum + events, 0),
+    types: typeRegex ? counts.map(({ type }) => type) : undefined,
+  };
+}
+
 /** The events that users may see, newest first. */
 export async function listEvents(
   database: DataSource,
-  { limit, cursor, ...filter }: EventFilter & PageRequest,
+  { limit, cursor, countUpTo, ...filter }: EventFilter & PageRequest,
   maxBytes: number,
 ): Promise<Page<EventView> | Refusal> {
   const after = readCursor(cursor, (position) => /^\d{1,15}$/.test(position));
   if (after instanceof Refusal) return after;
-  // Counting reads every row anyway. By type, the pattern is tested once a type and not once a row.
-  const values = matchingValues({ ...filter, typeRegex: undefined });
-  const counts = await database.query<{ type: string; events: number }[]>(
-    `SELECT * FROM (SELECT type, count(*) AS events ${MATCHING} GROUP BY type OFFSET 0) AS counts
-     WHERE $7::text IS NULL OR type ~ $7`,
-    [...values, filter.typeRegex],
-  );
-  const total = counts.reduce((sum, { events }) => sum + events, 0);
-  const types = filter.typeRegex && counts.map(({ type }) => type);
+  const { total, types } =
+    (await countNewest(database, filter, countUpTo)) ?? (await countAll(database, filter));
+  const values = matchingValues(types ? { ...filter, typeRegex: undefined } : filter);
   const rows = await database.query<{ id: number; createdAt: Date }[]>(
     `SELECT position AS id, time AS "createdAt" ${MATCHING} AND ($10::text[] IS NULL OR type = ANY($10))
      AND ($7::timestamptz IS NULL OR (time, position) < ($7, $8))
