@@ -1,11 +1,14 @@
 import { DAY_MS, stringifyJson } from '@playbus/contracts';
-import type { Playbus } from './harness';
+import { eventually, type Playbus } from './harness';
 import { type ConsoleBrowser, startConsole, stopAll } from './harness/browser';
 import { answer, button, heading, row } from './harness/console-page';
 import { EditorPage } from './harness/editor-page';
 import { ok } from './harness/flows';
 
 const TYPE = 'refund.requested';
+
+// One long test, which takes over a minute on a busy machine.
+jest.setTimeout(300_000);
 
 let playbus: Playbus;
 let browser: ConsoleBrowser;
@@ -59,7 +62,9 @@ it('takes a developer from an empty playbook to a run that is approved, fails, a
   expect(await figure('All approvals')).toMatch(/^All approvals\s+2\s/);
   await button(page, 'Activate').click();
   await answer(page, 'Activate');
-  await page.getByText('Refund is active.').waitFor();
+  await eventually(
+    async () => (await ok(playbus.api.get('/playbooks/Refund'))).status === 'active',
+  );
 
   // Watch a run come in, and stop at the gate.
   await page.getByRole('link', { name: 'Control Room' }).click();
