@@ -8,7 +8,7 @@ import { applySteps, automate, endedRuns, graph, launch, ok, runIn } from '../ha
 
 export const TOKEN = 'tide-table-token';
 export const SAFE_CODE = 'harbour-safe-4471';
-export const SIGNING_SECRET = 'whsec_aGFyYm91ci1vZmZpY2Utc2lnbmluZw==';
+const SIGNING_SECRET = 'whsec_aGFyYm91ci1vZmZpY2Utc2lnbmluZw==';
 /** The mock server is to answer 500 here while the scene is set, so that a delivery waits. */
 export const SUBSCRIBER_PATH = '/subscriber';
 

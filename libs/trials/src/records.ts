@@ -19,7 +19,7 @@ import { type ClosedFilter, compileFilter, kindKey } from '@playbus/expressions'
 import { decideCreate, decideUpdate, listedIn, sorted, spellingsOf } from '@playbus/records';
 import type { LiveRecords } from './surroundings';
 
-export const WORKSPACE = 'dry-run';
+const WORKSPACE = 'dry-run';
 
 export class Records {
   private readonly known = new Map<string, Entity>();

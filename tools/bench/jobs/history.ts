@@ -20,7 +20,7 @@ async function importLines(
   }
 }
 
-export function importEvents(driver: Driver, count: number): Promise<void> {
+function importEvents(driver: Driver, count: number): Promise<void> {
   return importLines(driver, count, (n) => ({ type: 'bench.sent', data: { n } }));
 }
 
