@@ -34,7 +34,7 @@ async function type(page: Page, label: string, text: string) {
 }
 
 describe('the chat', () => {
-  it('holds a playbook’s conversation without the model, and keeps no secure answer', async () => {
+  it('holds a playbook’s conversation word for word, and keeps no secure answer', async () => {
     const end = `\${size} for \${nights} nights, ${MARKUP}\n  See https://camp.example/\${permit.holder}.`;
     await applySteps(
       playbus.api,
@@ -74,6 +74,7 @@ describe('the chat', () => {
     );
 
     await page.reload();
+    model.reply('{"holder": "Mia"}');
     const buffer = Buffer.from('{"holder": "Mia"}');
     await page
       .locator('input[type=file]')
@@ -85,7 +86,9 @@ describe('the chat', () => {
       `Large for 3 nights, ${MARKUP}\n  See https://camp.example/Mia.`,
     ]);
     await page.locator('a[href="https://camp.example/Mia"]').waitFor();
-    expect(model.requests).toEqual([]);
+    // It was asked only to read the file.
+    expect(model.requests).toHaveLength(1);
+    expect(JSON.stringify(model.requests)).not.toContain(PIN);
   });
 
   it('has the copilot write a playbook, and then start it', async () => {
