@@ -344,6 +344,8 @@ const RULES: Record<string, Rule> = {
 
   'POST /users/{id}/sign-in-link': { ...manages(user), further: SCOPES },
   'GET /stats': reads(),
+  'GET /users/handles': reads(),
+  'DELETE /users/{id}/sign-ins': manages(user),
   'GET /diagnosis': { scopes: ADMIN, role: 'operator' },
   'GET /kinds': reads(),
   'GET /events/{id}': reads(event),
