@@ -27,7 +27,12 @@ let api: Api;
 beforeAll(async () => {
   servers = await startServers();
   playbus = await startPlaybus({
-    env: { PLAYBUS_DATABASE_URL: servers.databaseUrl, PLAYBUS_NATS_URL: servers.natsUrl },
+    env: {
+      PLAYBUS_DATABASE_URL: servers.databaseUrl,
+      PLAYBUS_NATS_URL: servers.natsUrl,
+      // These tests send more bad signatures in a minute than one address may.
+      PLAYBUS_MAX_REFUSED_WEBHOOKS: '100000',
+    },
   });
 });
 

@@ -55,7 +55,7 @@ describe.each(['anthropic', 'openai'] as const)('a model at %s', (provider) => {
     await expect(model().json(question)).rejects.toMatchObject({ code: 'model_unavailable' });
     await expect(model({ PLAYBUS_MODEL_KEY: 'other' }).json(question)).rejects.toMatchObject({
       code: 'model_refused',
-      message: "The model's server answered with status 401.",
+      message: "The model's server answered with status 401. Check PLAYBUS_MODEL_KEY.",
     });
   });
 

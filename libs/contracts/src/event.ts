@@ -120,6 +120,15 @@ export const OWN_SUBJECTS: readonly string[] = [
  * own, while the rest of its subject, such as `email.received`, is free.
  */
 export const OWN_VERBS: readonly string[] = [
+  ...['agent', 'capability', 'guideline'].flatMap((kind) =>
+    ['create', 'update', 'activate', 'pause', 'archive'].map((change) => `${kind}.${change}`),
+  ),
+  'agent.start',
+  'agent_work.report',
+  'agent_work.take',
+  'capability.disable',
+  'capability.enable',
+  'capability.import',
   'claim.take',
   'definition.apply',
   'definition.create',
@@ -133,6 +142,7 @@ export const OWN_VERBS: readonly string[] = [
   'slack.send',
   'sms.send',
   'state.set',
+  'verb.call',
 ];
 
 /** The subject or verb that makes a type, given by its segments, one of Playbus's own. */

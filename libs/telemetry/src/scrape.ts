@@ -32,6 +32,8 @@ export function readAtScrape<Name extends string>(
   shapes: Record<Name, GaugeShape>,
   read: () => Promise<Record<NoInfer<Name>, Reading>>,
 ): void {
+  // A service that starts again in this process takes over from its earlier self.
+  for (const name of Object.keys(shapes)) registry.removeSingleMetric(name);
   const gauges = Object.entries<GaugeShape>(shapes).map(([name, { help, label }]) => ({
     name: name as Name,
     gauge: new Gauge({ name, help, labelNames: label ? [label] : [], registers: [registry] }),
