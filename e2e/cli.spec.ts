@@ -117,6 +117,8 @@ describe('against a local server', () => {
       /^NAME .*\nReward a large order +paused +1 +order\.paid +\S+\n$/,
     );
     expect((await json('automation', 'enable', name)).status).toBe('active');
+    expect((await json('playbook', 'disable', 'Split a bill')).status).toBe('paused');
+    expect((await json('playbook', 'enable', 'Split a bill')).status).toBe('active');
     expect(await output('playbook', 'list')).toMatch(/\nSplit a bill +active +1 +by hand/);
     expect(await output('playbook', 'describe', 'Split a bill')).toMatch(/total +number +required/);
     expect(await output('automation', 'schema')).toMatch(/\n +condition +\S/);

@@ -74,10 +74,6 @@ import { route, Transport } from './transport';
 export class PlaybusClient extends Transport {
   readonly automations = {
     ...this.definitions('automations'),
-    activate: (reference: string): Promise<Definition> =>
-      this.post(route`/automations/${reference}/activate`),
-    pause: (reference: string): Promise<Definition> =>
-      this.post(route`/automations/${reference}/pause`),
     trigger: (
       reference: string,
       payload?: JsonObject,
@@ -274,6 +270,8 @@ export class PlaybusClient extends Transport {
     return {
       list: this.lister(plural),
       get: (reference) => this.request('GET', route`/${plural}/${reference}`),
+      activate: (reference) => this.post(route`/${plural}/${reference}/activate`),
+      pause: (reference) => this.post(route`/${plural}/${reference}/pause`),
       optIn: (reference) => this.post(route`/${plural}/${reference}/opt-in`),
       optOut: (reference) => this.request('DELETE', route`/${plural}/${reference}/opt-in`),
     };

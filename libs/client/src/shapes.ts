@@ -18,6 +18,8 @@ export type List<Item, Filter = unknown> = (query?: Filter & Paging) => Promise<
 export interface DefinitionRoutes {
   list: List<Definition, { status?: DefinitionStatus }>;
   get(reference: string): Promise<Definition>;
+  activate(reference: string): Promise<Definition>;
+  pause(reference: string): Promise<Definition>;
   optIn(reference: string): Promise<OptIns>;
   optOut(reference: string): Promise<OptIns>;
 }

@@ -1,31 +1,20 @@
 import type { Language } from '@playbus/client';
-import { type Definition, type JsonObject, TEST_RUN_WARNING } from '@playbus/contracts';
+import { type JsonObject, TEST_RUN_WARNING } from '@playbus/contracts';
 import type { Command } from 'commander';
-import { status } from '../../output/format';
-import { print, printHeading, printProblems, printRows, warn } from '../../output/print';
+import { print, printHeading, printRows, warn } from '../../output/print';
 import { styled } from '../../output/text';
 import { jsonObject } from '../arguments';
 import { watchRun } from '../runs/watch-run';
 import { type Invocation, serverCommand } from '../server-command';
 import { addBrowsing } from './browse';
 import { addOptIn } from './opt-in';
+import { addSwitches } from './switches';
 
 export function addAutomationCommands(program: Command): void {
   const group = program.command('automation').description('inspect, switch and start automations');
   addBrowsing(group, 'automation');
   addOptIn(group, 'automation');
-
-  serverCommand(
-    group.command('enable <name|id>').description('let its trigger fire'),
-    async ({ client, answer }, reference: string) =>
-      answer(await client.automations.activate(reference), printStatus),
-  );
-
-  serverCommand(
-    group.command('disable <name|id>').description('pause its trigger; its runs go on'),
-    async ({ client, answer }, reference: string) =>
-      answer(await client.automations.pause(reference), printStatus),
-  );
+  addSwitches(group, 'automation');
 
   serverCommand(
     group
@@ -57,11 +46,6 @@ function printLanguage({ triggerTypes, nodeTypes }: Language): void {
     Object.entries(nodeTypes).map(([type, { summary }]) => [type, summary]),
     '  ',
   );
-}
-
-function printStatus(automation: Definition): void {
-  print(`"${automation.name}" is `, status(automation.status), '.');
-  printProblems(automation.problems);
 }
 
 async function trigger(

@@ -8,6 +8,7 @@ import { type Invocation, serverCommand } from '../server-command';
 import { addBrowsing } from './browse';
 import { addOptIn } from './opt-in';
 import { addButtons, addWorkers } from './starts';
+import { addSwitches } from './switches';
 
 interface RunOptions {
   subject?: string;
@@ -21,9 +22,10 @@ interface RunOptions {
 }
 
 export function addPlaybookCommands(program: Command): void {
-  const group = program.command('playbook').description('inspect and start playbooks');
+  const group = program.command('playbook').description('inspect, switch and start playbooks');
   addBrowsing(group, 'playbook');
   addOptIn(group, 'playbook');
+  addSwitches(group, 'playbook');
   addButtons(group);
   addWorkers(group);
 
