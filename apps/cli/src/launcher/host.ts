@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { ServiceName } from '@playbus/contracts';
 import type { RunningService, StartOptions } from '@playbus/service';
 import { type AtEnd, stopInTime } from './lifetime';
@@ -24,6 +25,8 @@ interface Hosting extends StartOptions {
 /** Starts services in this process, and returns the URL of the one that listens. */
 export async function hostServices(hosting: Hosting, atEnd: AtEnd): Promise<string | undefined> {
   const { services, front, port, admitPublishers, environment } = hosting;
+  // Left alone, V8 lets the heap grow to four times what is alive: 170 MiB more under load.
+  setFlagsFromString('--heap-growing-percent=100');
   const { readSettings, SERVICES } = await import('./hosted-services');
   const settings = readSettings(environment);
   if (port !== undefined) await checkPort(settings.host, port);
