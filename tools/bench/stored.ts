@@ -1,7 +1,6 @@
 import { SERVICE_NAMES } from '@playbus/contracts';
 import type { Driver } from './driver';
-import { plainSteps } from './job';
-import { importCustomers } from './jobs/history';
+import { importCustomers, runLive } from './jobs/history';
 import { millisecondsOf } from './timing';
 
 /** What the console's pages ask for. */
@@ -28,9 +27,7 @@ const LISTS = [
 /** Gives the workspace `count` finished runs and as many entities, through the API. */
 export async function fill(driver: Driver, count: number): Promise<void> {
   await importCustomers(driver, count);
-  const id = await driver.playbook(plainSteps(driver));
-  await driver.publishBatches(count);
-  await driver.runs(id, count);
+  await runLive(driver, count);
 }
 
 /** The median of five, in milliseconds, slowest first. */

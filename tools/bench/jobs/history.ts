@@ -31,22 +31,31 @@ export function importCustomers(driver: Driver, count: number): Promise<void> {
   });
 }
 
-function overHistory(name: string, worth: number, path: string, wish: object): Job {
-  return {
-    name,
-    size: 10_000,
-    worth,
-    prepare: async (driver, size) => {
-      await importEvents(driver, size);
-      const playbookId = await driver.playbook(plainSteps(driver));
-      return async () => {
-        const { id } = await driver.post(path, { playbookId, ...wish });
-        const { fires, matched = fires } = await driver.completion(`${path}/${id}`);
-        if (matched !== size) throw new Error(`${matched} of ${size} events fired.`);
-      };
-    },
+async function imported(driver: Driver, size: number): Promise<string> {
+  await importEvents(driver, size);
+  return driver.playbook(plainSteps(driver));
+}
+
+export async function runLive(driver: Driver, size: number): Promise<string> {
+  const playbookId = await driver.playbook(plainSteps(driver));
+  await driver.publishBatches(size);
+  await driver.runs(playbookId, size);
+  return playbookId;
+}
+
+/** `makePast` gives the playbook that each of its events fires. */
+function over(makePast: typeof imported, path: string, wish: object = {}): Job['prepare'] {
+  return async (driver, size) => {
+    const playbookId = await makePast(driver, size);
+    return async () => {
+      const { id } = await driver.post(path, { playbookId, ...wish });
+      const { fires, matched = fires } = await driver.completion(`${path}/${id}`);
+      if (matched !== size) throw new Error(`${matched} of ${size} events fired.`);
+    };
   };
 }
+
+const EVER = { since: '2000-01-01' };
 
 export const HISTORY: Job[] = [
   {
@@ -61,8 +70,19 @@ export const HISTORY: Job[] = [
     worth: 0.25,
     prepare: async (driver, size) => () => importCustomers(driver, size),
   },
-  overHistory('simulation', 0.1, '/simulations', {}),
-  overHistory('dry replay', 0.05, '/replays', { since: '2000-01-01', backfill: true }),
+  { name: 'simulation', size: 10_000, worth: 0.1, prepare: over(imported, '/simulations') },
+  {
+    name: 'dry replay of imported events',
+    size: 10_000,
+    worth: 0.05,
+    prepare: over(imported, '/replays', { ...EVER, backfill: true }),
+  },
+  {
+    name: 'dry replay of events that had runs',
+    size: 6000,
+    worth: 0.05,
+    prepare: over(runLive, '/replays', EVER),
+  },
   {
     name: '200 queries, by entities stored',
     size: 2000,
