@@ -57,7 +57,7 @@ async function main(): Promise<void> {
     args: process.argv.slice(2),
     options: {
       only: { type: 'string', default: '' },
-      stored: { type: 'string', default: '10000,100000' },
+      stored: { type: 'string', default: '100000' },
       bin: { type: 'string', default: 'dist/playbus.js' },
     },
   }).values;

@@ -39,39 +39,36 @@ export function matchingValues(filter: EventFilter): unknown[] {
 
 interface Count {
   total: number;
-  /** Those that the pattern matches, if they are known. */
+  /** Those that the pattern matches, if all are known. */
   types?: string[];
 }
 
-/** `upTo`, if so many match among the ten times as many newest events. */
-async function countNewest(
-  database: DataSource,
-  filter: EventFilter,
-  upTo?: number,
-): Promise<Count | undefined> {
-  if (!upTo) return undefined;
-  const [{ total }] = await database.query<[Count]>(
-    `SELECT count(*) AS total FROM (
-       SELECT FROM (SELECT type ${MATCHING} ORDER BY time DESC LIMIT $8::integer * 10) AS newest
-       WHERE $7::text IS NULL OR type ~ $7 LIMIT $8
-     ) AS matching`,
-    [...matchingValues({ ...filter, typeRegex: undefined }), filter.typeRegex, upTo],
-  );
-  return total === upTo ? { total } : undefined;
-}
-
-/** It reads every row anyway. By type, the pattern is tested once a type and not once a row. */
-async function countAll(database: DataSource, filter: EventFilter): Promise<Count> {
+/** Counts by type, so that the pattern is tested once a type and not once a row. */
+async function count(database: DataSource, filter: EventFilter, newest?: number): Promise<Count> {
   const { typeRegex } = filter;
   const counts = await database.query<{ type: string; events: number }[]>(
-    `SELECT * FROM (SELECT type, count(*) AS events ${MATCHING} GROUP BY type OFFSET 0) AS counts
-     WHERE $7::text IS NULL OR type ~ $7`,
+    `SELECT * FROM (
+       SELECT type, count(*) AS events
+       FROM (SELECT type ${MATCHING} ${newest ? `ORDER BY time DESC LIMIT ${newest}` : ''}) AS seen
+       GROUP BY type OFFSET 0
+     ) AS counts WHERE $7::text IS NULL OR type ~ $7`,
     [...matchingValues({ ...filter, typeRegex: undefined }), typeRegex],
   );
   return {
     total: counts.reduce((sum, { events }) => sum + events, 0),
     types: typeRegex ? counts.map(({ type }) => type) : undefined,
   };
+}
+
+/** Stops at `upTo` if so many match among the newest events. A rare type is counted in full. */
+async function countAtMost(
+  database: DataSource,
+  filter: EventFilter,
+  upTo?: number,
+): Promise<Count> {
+  if (!upTo) return count(database, filter);
+  const { total } = await count(database, filter, filter.typeRegex ? upTo * 10 : upTo);
+  return total >= upTo ? { total: upTo } : count(database, filter);
 }
 
 /** The events that users may see, newest first. */
@@ -82,8 +79,7 @@ export async function listEvents(
 ): Promise<Page<EventView> | Refusal> {
   const after = readCursor(cursor, (position) => /^\d{1,15}$/.test(position));
   if (after instanceof Refusal) return after;
-  const { total, types } =
-    (await countNewest(database, filter, countUpTo)) ?? (await countAll(database, filter));
+  const { total, types } = await countAtMost(database, filter, countUpTo);
   const values = matchingValues(types ? { ...filter, typeRegex: undefined } : filter);
   const rows = await database.query<{ id: number; createdAt: Date }[]>(
     `SELECT position AS id, time AS "createdAt" ${MATCHING} AND ($10::text[] IS NULL OR type = ANY($10))
