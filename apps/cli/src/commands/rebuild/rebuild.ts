@@ -2,9 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { counted, type Rebuild, SERVICE_NAMES, type ServiceName } from '@playbus/contracts';
 import { Argument, type Command } from 'commander';
 import { print, printTable, warn } from '../../output/print';
+import { FIRST_POLL_MS, longerPause } from '../polling';
 import { type Invocation, serverCommand } from '../server-command';
-
-const POLL_MS = 50;
 
 type Options = { dryRun?: boolean };
 
@@ -34,8 +33,9 @@ async function rebuildOne(
   service: ServiceName,
 ): Promise<Rebuild> {
   let rebuild = await client.rebuild.start(service, { dryRun: options.dryRun });
-  for (let shown = 0; rebuild.status === 'running';) {
-    await sleep(POLL_MS);
+  let shown = 0;
+  for (let pause = FIRST_POLL_MS; rebuild.status === 'running'; pause = longerPause(pause)) {
+    await sleep(pause);
     rebuild = await client.rebuild.get(service);
     const tenths = Math.floor(rebuild.progress * 10);
     if (tenths > shown && tenths < 10 && !options.json)
