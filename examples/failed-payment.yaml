@@ -1,4 +1,4 @@
-# It has no limit for each recipient. Simulate it to see what one customer's bad day would lead to.
+# Only the default limit holds for each recipient. Simulate it to see one customer's bad day.
 #
 #   playbus simulate "Ask for another card"
 name: Ask for another card
