@@ -57,9 +57,11 @@ const decisionOn = async ({ id, version }: Body) => (await decisions(`entity:${i
 // Last due six hours ago, so that no tick falls into a test by itself.
 const DAILY = `0 ${new Date(Date.now() - 6 * 3_600_000).getUTCHours()} * * *`;
 
-/** Once a definition has this many timers, sets them back to before their last tick. */
+/** Once a definition has this many timers at rest, sets them back to before their last tick. */
 async function tick(id: string, count: number) {
-  const timers = 'SELECT FROM triggering.schedules WHERE target_id = $1 AND due_at > now()';
+  // A claimed timer is due in a few seconds, and its claimant would undo the change.
+  const timers = `SELECT FROM triggering.schedules WHERE target_id = $1
+    AND due_at > now() + interval '1 minute' AND NOT EXISTS (SELECT FROM log.outbox)`;
   await eventually(async () => (await cluster.sql(timers, id)).length === count);
   await cluster.sql(
     `UPDATE triggering.schedules SET handled_until = now() - interval '1 day', due_at = now()
