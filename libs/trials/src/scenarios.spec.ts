@@ -118,3 +118,14 @@ it('places a misspelt field', async () => {
   const result = await run(CALLING, 'expect: { status: completed }\nmokcs: {}');
   expect(result?.problems).toMatchObject([{ line: 2, hint: 'Did you mean "mocks"?' }]);
 });
+
+it('finds the definition beside it whatever the case and the accents of their names', async () => {
+  const files = [{ name: 'the\u0301.TEST.yml', source: 'expect: { message: Tea }' }];
+  const beside = [
+    { name: 'Thé.YAML', source: 'steps: [end: Tea]' },
+    { name: 'coffee.yaml', source: 'steps: [end: Coffee]' },
+  ];
+  expect((await runScenarios(files, beside, DEFAULT_LIMITS)).results).toMatchObject([
+    { passed: true },
+  ]);
+});

@@ -9,7 +9,7 @@ import {
   type SourceFile,
   type TestData,
 } from '@playbus/contracts';
-import { parseText } from '@playbus/flow';
+import { nameKey, parseText } from '@playbus/flow';
 import { z } from 'zod';
 import { chooseDefinition, type Defined, readDefinitions } from './definitions';
 import { performDryRun } from './dry-run';
@@ -83,7 +83,7 @@ export async function runScenarios(
 }
 
 function stemOf(file = ''): string {
-  return file.replace(/(\.test)?\.(ya?ml|json)$/i, '');
+  return nameKey(file.replace(/(\.test)?\.(ya?ml|json)$/i, ''));
 }
 
 async function runScenario(

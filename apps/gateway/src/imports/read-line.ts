@@ -113,7 +113,9 @@ function summary(problems: Problem[]): string {
 }
 
 function parseObject(text: string, { nesting }: Limits): JsonObject | Refusal {
-  const advice = 'JSON Lines has one whole object on each line.';
+  const advice = /}\r+{/.test(text)
+    ? 'Its lines end with CR alone. Save the file with LF or CRLF.'
+    : 'JSON Lines has one whole object on each line.';
   const tooDeep = `The line nests more than ${nesting} levels deep (PLAYBUS_MAX_NESTING).`;
   try {
     const given = parseJson(text);

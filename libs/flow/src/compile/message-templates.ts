@@ -18,6 +18,7 @@ import {
   type Scope,
 } from '@playbus/expressions';
 import { type FillTemplate, InputFault, type MessageParts, orFault } from '@playbus/steps';
+import { nameKey } from '../definitions/names';
 import type { Place } from '../interpreter/state';
 import type { Flow, Templates } from '../model';
 import type { PlaceScope } from './bindings';
@@ -69,7 +70,8 @@ export function needsWith(needs: Flow['needs'], templates: Templates = {}): Flow
 }
 
 function find(templates: Templates = {}, name: string): MessageTemplate | undefined {
-  return ownValue(templates, name);
+  const isNamed = ([key]: [string, unknown]): boolean => nameKey(key) === nameKey(name);
+  return ownValue(templates, name) ?? Object.entries(templates).find(isNamed)?.[1];
 }
 
 /** A template's syntax is checked where it is written. */

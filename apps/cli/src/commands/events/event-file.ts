@@ -16,7 +16,7 @@ function parseEvents(text: string): unknown[] | Error {
   const whole = tryJson(text);
   if (!(whole instanceof Error)) return Array.isArray(whole) ? whole : [whole];
   const events: unknown[] = [];
-  for (const [index, line] of text.split('\n').entries()) {
+  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     if (!line.trim()) continue;
     const event = tryJson(line);
     if (!(event instanceof Error)) events.push(event);

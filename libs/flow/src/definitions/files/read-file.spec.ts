@@ -77,6 +77,21 @@ describe('reading', () => {
     expect(stringifyJson(values('  __proto__: { a: "\\0" }'))).toBe('{"__proto__":{"a":"\uFFFD"}}');
   });
 
+  it('reads decomposed accents as composed ones, unless they are escaped', () => {
+    const text = '  été: prêt 한글 が';
+    expect(values(text.normalize('NFD'))).toEqual({ été: 'prêt 한글 が' });
+    expect(values('  a: "e\\u0301 \ufa19"')).toEqual({ a: 'e\u0301 \ufa19' });
+  });
+
+  it('names the encoding of UTF-16 that was taken for UTF-8', () => {
+    expect(places(Buffer.from(SAMPLE, 'utf16le').toString())).toEqual(['1:1 invalid_encoding']);
+  });
+
+  it("finds a playbook's own template in any letter case", () => {
+    const step = '{ tool: draft_for_approval, template: PRÊT, recipient: a@example.com }';
+    expect(places(`templates: { prêt: { subject: A, body: B } }\nsteps: [${step}]`)).toEqual([]);
+  });
+
   it('expands aliases and merges', () => {
     expect(values('  a: &base { x: 1, y: 2 }\n  b: { y: 3, <<: *base }\n  c: *base')).toEqual({
       a: { x: 1, y: 2 },
@@ -202,6 +217,7 @@ describe('writing', () => {
       fc.jsonValue(),
       fc.bigInt(),
       fc.constant({ '<<': { a: 1 } }),
+      fc.constant({ 'e\u0301': '\n\u0303 \u1112\u1161' }),
     );
     fc.assert(
       fc.property(data, fc.constantFrom(null, SAMPLE, '{"steps": []}'), (value, source) => {
