@@ -203,6 +203,22 @@ it("keeps the drafts in a shared run's steps from members who did not start it",
   expect(output.runs[0].steps).toMatchObject([{ status: 'completed', input: null, output: null }]);
 });
 
+it.each(['end', 'fail'])("keeps a personal child's %s out of a shared parent", async (last) => {
+  const child = await applySteps(
+    admin,
+    [{ set: { note: 'Dentist' } }, { [last]: 'At the ${note}' }],
+    { scope: 'personal', variables: { note: { type: 'any' } } },
+  );
+  const recordOf = async (scope: string) => {
+    const parent = await applySteps(admin, [{ playbook: child }], { scope });
+    return ended(admin, await launch(ana.api, parent));
+  };
+  const shared = await recordOf('app_wide');
+  expect(shared.status).toBe(last === 'end' ? 'completed' : 'failed');
+  expect(stringifyJson(shared)).not.toContain('Dentist');
+  expect(stringifyJson(await recordOf('personal'))).toContain('At the Dentist');
+});
+
 it('keeps a state for each user', async () => {
   const steps = [
     { say: "{{ automation.state.last | default: 'nobody' }}" },

@@ -101,19 +101,27 @@ function finish(run: LoadedRun, events: unknown[], progress: RunProgress): Unpla
     : [finished];
 }
 
+/** A shared run shows what its steps get, so of a personal run it learns only how that ended. */
+const WITHHELD = {
+  lastStepOutput: null,
+  variables: {},
+  error: 'it is personal, so the reason shows only in that run.',
+};
+
 /** What the step that awaits a finished run is to be told. */
 export function signalToParent({ id, header, machine }: LoadedRun): RunSignal | undefined {
   if (header.parent?.step === undefined) return undefined;
   const { status, stepsCompleted, message, error } = machine.progress();
+  const result =
+    header.parent.shared && privateTo(header)
+      ? WITHHELD
+      : { lastStepOutput: machine.lastOutput(), variables: machine.variables(), message, error };
   const end: ChildEnd = {
     runId: id,
     sessionId: header.session?.id,
     status,
     stepsCompleted,
-    lastStepOutput: machine.lastOutput(),
-    variables: machine.variables(),
-    message,
-    error,
+    ...result,
   };
   return {
     runId: header.parent.runId,

@@ -19,11 +19,12 @@ export function launchedActor(launcher: Actor, target: Target, { guardrails }: R
 
 /** `step` is the one that awaits the child, if any does. */
 export function asParent(runId: string, header: RunHeader, step?: string): Parent {
-  const { target, parent, guardrails } = header;
+  const { target, parent, guardrails, actor } = header;
   return {
     runId,
     step,
     callers: [...(parent?.callers ?? []), target.id],
     guardrails: handDown(target.id, guardrails),
+    shared: actor.privateTo ? undefined : true,
   };
 }

@@ -56,6 +56,8 @@ export interface Parent {
   callers: string[];
   /** Those of theirs that bind this run too. */
   guardrails?: Guardrails;
+  /** The whole workspace can read that run. */
+  shared?: true;
 }
 
 export interface SessionHeader {
