@@ -283,6 +283,19 @@ describe('steps', () => {
   });
 });
 
+it("lets no member grade, close or fail another's session", async () => {
+  const { path } = await open({ criteria: [SEALED] });
+  const { api: ben } = await addMember(admin, 'ben', 'member');
+  const grade = { key: 'sealed', passed: true };
+  const reason = 'It will do';
+  expect(refusalOf(await ben.post(`${path}/grade`, grade))).toBe('403 not_your_session');
+  expect(refusalOf(await ben.post(`${path}/complete`, { reason }))).toBe('403 not_your_session');
+  const [work] = (await ok(admin.get('/agent-work'))).work;
+  expect((await ben.post(`/agent-work/${work.id}/report`, { failure: 'Sunk' })).status).toBe(404);
+  await ok(ana.api.post(`${path}/grade`, grade));
+  expect((await ok(ana.api.post(`${path}/complete`))).status).toBe('closed');
+});
+
 it("keeps a personal session from other people and from others' runs", async () => {
   const { id, path } = await open({ ...GATED, scope: 'personal' });
   const ben = await addMember(admin, 'ben', 'developer');

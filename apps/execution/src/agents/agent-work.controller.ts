@@ -155,7 +155,7 @@ export class AgentWorkController {
     return row || notFound('agent work', id);
   }
 
-  /** A step's instructions are its input, which a member sees only in runs of their own. */
+  /** A report steers the run, and instructions are a step's input: a member gets neither of others. */
   private seen({
     workspaceId,
     visibleTo,
@@ -164,7 +164,7 @@ export class AgentWorkController {
     const query = this.database.createQueryBuilder(WorkRow, 'work').where({ workspaceId });
     if (visibleTo)
       query.andWhere('(work.privateTo IS NULL OR work.privateTo = :visibleTo)', { visibleTo });
-    if (memberId) query.andWhere("(work.kind = 'goal' OR work.userId = :memberId)", { memberId });
+    if (memberId) query.andWhere({ userId: memberId });
     return query;
   }
 }
