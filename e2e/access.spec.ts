@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { SCOPES } from '@playbus/contracts';
 import pg from 'pg';
 import { type Answer, type Api, eventually, type Playbus, startPlaybus } from './harness';
+import { ended } from './harness/flows';
 
 let playbus: Playbus;
 /** The operator, in a workspace of this test's own. */
@@ -106,6 +107,15 @@ describe('users', () => {
     expect((await operator.get('/users')).body.total).toBe(2);
   });
 
+  it('finds a handle with accents in any letter case, composed or not', async () => {
+    const user = { handle: 'émile', email: 'em@example.com', role: 'member' };
+    await operator.post('/users', user);
+    for (const handle of ['ÉMILE', 'e\u0301mile']) {
+      const answer = await operator.post('/users', { ...user, handle, email: 'new@example.com' });
+      expect(refusal(answer)).toEqual([409, 'handle_taken']);
+    }
+  });
+
   it('applies a change of role to the very next request', async () => {
     const { api } = await join('ana', 'developer');
     for (const [role, status] of [
@@ -116,6 +126,28 @@ describe('users', () => {
       expect((await operator.patch('/users/ana@example.com', { role })).body.role).toBe(role);
       expect((await api.post('/automations/create', noteTaker(randomUUID()))).status).toBe(status);
     }
+  });
+
+  it('stops the keys and the runs of a disabled user, until they are enabled', async () => {
+    const { api } = await join('ana', 'developer');
+    const { id } = (await api.post('/automations/create', noteTaker('Notes'))).body;
+    const run = async () =>
+      ended(operator, (await operator.post(`/automations/${id}/trigger`)).body.runId);
+    const user = async (command: string) =>
+      (await playbus.cli(['user', command, 'ANA', '-w', workspace.id])).stdout;
+    expect(await user('disable')).toBe('"ana" is disabled.\n');
+    await eventually(async () =>
+      expect(refusal(await api.get('/me'))).toEqual([401, 'user_disabled']),
+    );
+    expect(await run()).toMatchObject({
+      status: 'blocked_by_policy',
+      error: expect.stringContaining('"ana", who is disabled'),
+    });
+    const key = { kind: 'person', scopes: SCOPES, userId: 'ana' };
+    expect(refusal(await operator.post('/keys', key))).toEqual([409, 'user_disabled']);
+    expect(await user('enable')).toBe('"ana" is enabled.\n');
+    expect((await api.get('/me')).body.user.disabled).toBe(false);
+    expect((await run()).status).toBe('completed');
   });
 
   it('keeps the operator an admin', async () => {
@@ -131,6 +163,16 @@ describe('keys', () => {
     expect(made.body).toMatchObject({ userId: user.id, workspaceId: workspace.id });
     const wider = await api.post('/keys', { kind: 'service', scopes: ['hub-protocol.read'] });
     expect(refusal(wider)).toEqual([403, 'scope_not_held']);
+  });
+
+  it('of a service lets nobody in as a person', async () => {
+    const { api } = await join('ana', 'admin', { kind: 'service' });
+    for (const answer of [
+      await api.post('/keys', { kind: 'person', scopes: ['admin'] }),
+      await api.post('/users/ana/sign-in-link'),
+      await api.patch('/users/ana', { disabled: false }),
+    ])
+      expect(refusal(answer)).toEqual([403, 'person_required']);
   });
 
   it("does not pass on the operator's reach", async () => {

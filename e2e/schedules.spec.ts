@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Api, eventually } from './harness';
 import { type Cluster, startWithReplicas } from './harness/cluster';
 import { applySteps, inNewWorkspace, ok, runIn } from './harness/flows';
+import { addMember } from './proposals-setup';
 
 const HOUR = 3_600_000;
 const DAY = 24 * HOUR;
@@ -228,4 +229,18 @@ it("keeps a personal schedule in its user's zone, also when that changes", async
   await ok(api.patch('/users/noor', { timezone: 'America/Lima' }));
   expect(await dueAt()).toMatch(/-01-01T14:00/);
   expect(await runsOf(id)).toEqual([]);
+});
+
+it('fires no personal schedule of a disabled user, and owes them none afterwards', async () => {
+  const trigger = { type: 'schedule', cron: CRON, timezone: 'UTC' };
+  const id = await applySteps(api, SAY_WHEN, { trigger, scope: 'personal' });
+  await ok((await addMember(api, 'noor', 'member')).api.post(`/playbooks/${id}/opt-in`));
+  await ok(api.patch('/users/noor', { disabled: true }));
+  await settled(id);
+  await rewind(id, 1);
+  expect(await runsOf(id)).toEqual([]);
+  await ok(api.patch('/users/noor', { disabled: false }));
+  expect(await runsOf(id)).toEqual([]);
+  await rewind(id, 1);
+  expect(await runsOf(id)).toHaveLength(1);
 });

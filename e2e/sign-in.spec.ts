@@ -163,6 +163,29 @@ describe('OpenID Connect', () => {
     expect(cookiesOf(end)).not.toContain('sign_in');
   });
 
+  it('gives a key no way to more scopes through a new user', async () => {
+    const { key } = (await playbus.api.post('/keys', { kind: 'person', scopes: ['admin'] })).body;
+    const user = { handle: 'me', role: 'member', email: 'me@example.com' };
+    expect((await playbus.api.withKey(key).post('/users', user)).body.code).toBe('scope_not_held');
+  });
+
+  it('is closed to a disabled user, as every other way in is', async () => {
+    const [email, password] = ['flo@example.com', 'a long walk by the canal'];
+    await playbus.api.post('/users', { handle: 'flo', role: 'member', email });
+    const flo = await signedIn('flo');
+    await setPassword(flo, { password });
+    const token = await tokenFor('flo');
+    await playbus.api.patch('/users/flo', { disabled: true });
+    await untilOut(flo);
+    expect((await trip({ ...verified, email })).headers.get('location')).toContain('unknown_user');
+    expect((await visitor.post('/sign-in/link', { token })).body.code).toBe('user_disabled');
+    expect((await visitor.post('/sign-in/password', { email, password })).status).toBe(401);
+
+    expect((await playbus.cli(['user', 'sign-out', 'flo'])).stdout).toContain('signed out');
+    await playbus.api.patch('/users/flo', { disabled: false });
+    expect((await flo.get('/me')).status).toBe(401);
+  });
+
   it('refuses another state', async () => {
     const end = await trip(verified, '/', (url) => `${url}x`);
     expect(end.headers.get('location')).toContain('failed=provider');

@@ -28,6 +28,7 @@ import { CurrentRules } from './rules/current-rules';
 import { projectRules, RuleRow } from './rules/rule.table';
 import { RulesController } from './rules/rules.controller';
 import { CurrentRights } from './users/current-rights';
+import { DisableUsers1799002000000 } from './users/disable-users.migration';
 import { projectUsers, UserRow } from './users/user.table';
 import { Users } from './users/users';
 import { UsersController } from './users/users.controller';
@@ -44,7 +45,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
     {
       name: 'governance',
       tables: [WorkspaceRow, UserRow, KeyRow, ActionRow, ProposalRow, RuleRow],
-      migrations: [CreateGovernance1798880000000],
+      migrations: [CreateGovernance1798880000000, DisableUsers1799002000000],
       projections: [
         projectActions,
         projectProposals,

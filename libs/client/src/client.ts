@@ -26,7 +26,6 @@ import type {
   Publisher,
   RetriedRuns,
   ReviewedProposal,
-  Role,
   Run,
   RunFilter,
   RunStatus,
@@ -38,6 +37,7 @@ import type {
   SourceFile,
   TriggerDecision,
   User,
+  UserChange,
   Worker,
   WebhookScheme,
   WebhookSourceView,
@@ -200,7 +200,7 @@ export class PlaybusClient extends Transport {
     list: this.lister<User>('users'),
     create: (user: NewUser): Promise<User> => this.post('/users', user),
     /** `user` is an id, a handle or an email address. */
-    change: (user: string, change: { role?: Role; timezone?: string }): Promise<User> =>
+    change: (user: string, change: Omit<UserChange, 'user'>): Promise<User> =>
       this.request('PATCH', route`/users/${user}`, { body: change }),
   };
 

@@ -5,6 +5,7 @@ import {
   type Risk,
   type Role,
   type Tier,
+  type User,
   type Verdict,
 } from '@playbus/contracts';
 import { checkRecipients } from './recipient-lists';
@@ -17,6 +18,15 @@ export interface Rights {
   user?: Role;
   /** Of `actor.startedBy`. */
   starter?: Role;
+  /** The handle of either, if they are disabled. */
+  disabled?: string;
+}
+
+type Holder = Pick<User, 'handle' | 'role' | 'disabled'>;
+
+export function rightsOf(user?: Holder, starter?: Holder): Rights {
+  const disabled = user?.disabled ? user : starter?.disabled ? starter : undefined;
+  return { user: user?.role, starter: starter?.role, disabled: disabled?.handle };
 }
 
 export type Denial = Extract<Verdict, { decision: 'deny' }>;
@@ -78,6 +88,10 @@ function checkListed({ verb, proposal }: Judged): Denial | undefined {
 
 function checkRights(intent: Judged, rights: Rights): Denial | undefined {
   const { verb, risk, actor } = intent;
+  if (rights.disabled !== undefined) {
+    const reason = `${verb} is denied: it needs the rights of "${rights.disabled}", who is disabled.`;
+    return deny('user_disabled', reason);
+  }
   const whose = actor.kind === 'run' ? "the run's owner" : "the key's user";
   const lacking =
     checkRole(intent, whose, rights.user) ??

@@ -62,7 +62,33 @@ const ADD_USER = task({
   refresh: ['users'],
 });
 
-function userTasks({ id, handle, role, timezone }: User): Task[] {
+function signOutTask({ id, handle }: User): Task {
+  return task({
+    label: 'Sign out everywhere',
+    danger: true,
+    note: `This ends the sign-ins and unused links of ${handle}, and removes their password. Their API keys stay.`,
+    perform: () => client.signIn.revoke(id),
+    done: `${handle} is signed out.`,
+  });
+}
+
+function switchTask({ id, handle, disabled }: User): Task {
+  return task({
+    label: disabled ? 'Enable' : 'Disable',
+    title: `${disabled ? 'Enable' : 'Disable'} ${handle}`,
+    danger: !disabled,
+    note: disabled
+      ? `The keys, sign-ins and schedules of ${handle} work again.`
+      : `This stops the keys, sign-ins and personal schedules of ${handle}. Playbooks and automations that they saved last are blocked until someone else saves them.`,
+    perform: () => client.users.change(id, { disabled: !disabled }),
+    done: `${handle} is ${disabled ? 'enabled' : 'disabled'}.`,
+    refresh: ['users', 'me'],
+  });
+}
+
+function userTasks(user: User): Task[] {
+  const { id, handle, role, timezone, email, disabled } = user;
+  if (disabled) return [switchTask(user), signOutTask(user)];
   return [
     task({
       label: 'Edit',
@@ -83,13 +109,9 @@ function userTasks({ id, handle, role, timezone }: User): Task[] {
       reveal: ({ url, expiresAt }) =>
         shownOnce({ Link: url }, `It works until ${new Date(expiresAt).toLocaleString()}.`),
     }),
-    task({
-      label: 'Sign out everywhere',
-      danger: true,
-      note: `This ends the sign-ins and unused links of ${handle}, and removes their password. Their API keys stay.`,
-      perform: () => client.signIn.revoke(id),
-      done: `${handle} is signed out.`,
-    }),
+    signOutTask(user),
+    // The operator, who alone has no address, cannot be disabled.
+    ...(email === null ? [] : [switchTask(user)]),
   ];
 }
 
@@ -103,7 +125,10 @@ export function UsersPage(): ReactNode {
       read={client.users.list}
       name={{ header: 'User', of: ({ handle }) => handle, note: ({ email }) => email }}
       columns={[
-        { header: 'Role', cell: ({ role }) => inWords(role) },
+        {
+          header: 'Role',
+          cell: ({ role, disabled }) => inWords(role) + (disabled ? ', disabled' : ''),
+        },
         { header: 'Time zone', wide: true, cell: ({ timezone }) => timezone },
         timeColumn('Added', 'createdAt'),
       ]}

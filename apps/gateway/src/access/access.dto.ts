@@ -1,7 +1,7 @@
 import { KEY_KINDS, type KeyKind, type Role, ROLES, type Scope, SCOPES } from '@playbus/contracts';
 import { isUuid } from '@playbus/event-store';
 import { isEmail, isTimeZone } from 'class-validator';
-import { ChoiceField, Field, MustBe, TextField, WorkspaceDto } from '../edge/dto';
+import { BooleanField, ChoiceField, Field, MustBe, TextField, WorkspaceDto } from '../edge/dto';
 
 /** A name stands wherever an id can, so it must not look like one. */
 function NameField(pattern: RegExp, expectation: string): PropertyDecorator {
@@ -34,6 +34,9 @@ export class UserChangeDto extends WorkspaceDto {
 
   @ZoneField()
   timezone?: string;
+
+  @BooleanField({ optional: true, description: 'Stops their keys, sign-ins and runs.' })
+  disabled?: boolean;
 }
 
 export class NewUserDto extends WorkspaceDto {

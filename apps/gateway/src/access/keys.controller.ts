@@ -36,7 +36,7 @@ export class KeysController {
   ): Promise<ApiKey & { key: string }> {
     const { caller } = request;
     const wanted = { kind, scopes: [...new Set(scopes)], name, userId };
-    unlessRefused(checkGrant(caller.scopes, wanted.scopes));
+    unlessRefused(checkGrant(caller, wanted, 'make that key'));
     const key = `pbk_${secretFor(request, this.settings.secretKey).toString('base64url')}`;
     const keyHash = hash('sha256', key, 'hex');
     const made = await this.services.perform(caller, createKey, { ...wanted, keyHash }, wanted);

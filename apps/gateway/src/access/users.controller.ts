@@ -1,16 +1,25 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { changeUser, createUser, listUsers, type User } from '@playbus/contracts';
+import { checkGrant, EVERYDAY_SCOPES } from '@playbus/policy';
+import { Settings } from '@playbus/service';
 import { type Listing, listing, PageQuery } from '../edge/dto';
+import { unlessRefused } from '../edge/errors';
 import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
 import { NewUserDto, UserChangeDto } from './access.dto';
 import { ADMIN } from './admin';
 
+/** What someone who signs in has, beyond the scope `admin` of the key that lets them in. */
+const SIGNED_IN = { scopes: EVERYDAY_SCOPES, kind: 'person' } as const;
+
 @Controller('users')
 @ApiTags('Access')
 export class UsersController {
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly services: Services,
+    private readonly settings: Settings,
+  ) {}
 
   @Route('GET', '', 'List users, newest first', {
     scopes: ['hub-protocol.read', 'admin'],
@@ -38,24 +47,29 @@ export class UsersController {
     @Who() caller: Caller,
     @Body() { handle, email, role, timezone }: NewUserDto,
   ): Promise<User> {
+    // With a provider, whoever holds the address can sign in at once.
+    if (this.settings.oidc)
+      unlessRefused(checkGrant(caller, SIGNED_IN, 'add a user while OpenID Connect is set'));
     return this.services.perform(caller, createUser, { handle, email, role, timezone });
   }
 
   @Route(
     'PATCH',
     ':id',
-    'Change the role or time zone of a user, named by id, handle or email',
+    'Change the role or time zone of a user, or disable them. Takes an id, handle or email',
     ADMIN,
   )
   change(
     @Who() caller: Caller,
     @Param('id') user: string,
-    @Body() { role, timezone }: UserChangeDto,
+    @Body() { role, timezone, disabled }: UserChangeDto,
   ): Promise<User> {
+    if (disabled === false) unlessRefused(checkGrant(caller, SIGNED_IN, 'enable a user'));
     return this.services.perform(caller, changeUser, {
       user,
       role: role ?? undefined,
       timezone: timezone ?? undefined,
+      disabled: disabled ?? undefined,
     });
   }
 }

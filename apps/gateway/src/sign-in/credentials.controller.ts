@@ -54,7 +54,7 @@ export class CredentialsController {
   async link(@Req() request: CalledRequest, @Param('id') user: string): Promise<SignInLink> {
     const { caller } = request;
     // Whoever signs in may be an admin, with every scope.
-    unlessRefused(checkGrant(caller.scopes, [...SCOPES]));
+    unlessRefused(checkGrant(caller, { scopes: SCOPES, kind: 'person' }, 'make a sign-in link'));
     const token = secretFor(request, this.settings.secretKey).toString('base64url');
     const link = { user, linkHash: hash('sha256', token), byOperator: caller.operator };
     const made = await this.services.perform(caller, createSignInLink, link, { user });

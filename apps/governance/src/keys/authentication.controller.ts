@@ -3,6 +3,7 @@ import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
 import { authenticate, type Principal, Refusal, SCOPES } from '@playbus/contracts';
 import { DEFAULT_WORKSPACE_ID } from '@playbus/event-store';
+import { checkEnabled } from '@playbus/policy';
 import { Settings } from '@playbus/service';
 import { Users } from '../users/users';
 import { operatorId, Workspaces } from '../workspaces/workspaces';
@@ -60,6 +61,8 @@ export class AuthenticationController {
     if (!key || !user) return UNKNOWN_KEY;
     const { id, workspaceId, kind, userId, scopes, revokedAt } = key;
     if (revokedAt) return REVOKED_KEY;
+    const disabled = checkEnabled(user, 'unauthenticated');
+    if (disabled) return disabled;
     if (named && (await this.workspaces.find(named))?.id !== workspaceId) return OTHER_WORKSPACE;
     const actor = { kind, userId, agentId: kind === 'agent' ? id : undefined };
     return { keyId: id, workspaceId, actor, role: user.role, scopes, operator: false };

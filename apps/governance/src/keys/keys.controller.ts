@@ -13,6 +13,7 @@ import {
   revokeKey,
 } from '@playbus/contracts';
 import { EventLog, isUuid, readPage } from '@playbus/event-store';
+import { checkEnabled } from '@playbus/policy';
 import { DataSource, type SelectQueryBuilder } from 'typeorm';
 import { CurrentRights } from '../users/current-rights';
 import { Users } from '../users/users';
@@ -47,6 +48,8 @@ export class KeysController {
     const { kind, scopes, name = null, userId = actor.userId ?? '', keyHash } = args;
     const user = await this.users.find(workspaceId, userId);
     if (!user) return notFound('user', userId);
+    const disabled = checkEnabled(user, 'conflict');
+    if (disabled) return disabled;
     if (!(await this.hashes.keep(id, keyHash))) return SECRET_GONE;
     return this.log.execute(action, {
       contends: id,

@@ -12,14 +12,15 @@ import {
   readSignIn,
   Refusal,
   revokeSignIns,
-  type Scope,
   SCOPES,
   SIGN_IN_KEY,
   SIGN_IN_SECONDS,
   type SignInLink,
 } from '@playbus/contracts';
+import { checkEnabled, EVERYDAY_SCOPES } from '@playbus/policy';
 import { DataSource, type EntityManager } from 'typeorm';
 import { CurrentRights } from '../users/current-rights';
+import { UserRow } from '../users/user.table';
 import { Users } from '../users/users';
 import { operatorId, Workspaces } from '../workspaces/workspaces';
 import { Attempts } from './attempts';
@@ -33,7 +34,6 @@ interface Holder {
 
 const HOLDER =
   'workspace_id AS "workspaceId", user_id AS "userId", operator_mark AS "operatorMark"';
-const EVERYDAY_SCOPES: Scope[] = ['hub-protocol.read', 'hub-protocol.write'];
 
 const SIGNED_OUT = new Refusal('unauthenticated', 'signed_out', 'This sign-in has ended.');
 const REFUSALS: Record<Proof['method'], Refusal> = {
@@ -43,7 +43,7 @@ const REFUSALS: Record<Proof['method'], Refusal> = {
     'This link has been used or has expired. An admin can make another with "playbus user link".',
   ),
   password: new Refusal('unauthenticated', 'wrong_password', 'The password has just been changed.'),
-  oidc: new Refusal('unauthenticated', 'unknown_user', 'No user has this email address.'),
+  oidc: new Refusal('unauthenticated', 'unknown_user', 'No enabled user has this email address.'),
 };
 
 @Controller()
@@ -61,6 +61,8 @@ export class SignInsController {
   async link({ workspaceId, args }: Action<NewLink>): Promise<Omit<SignInLink, 'url'> | Refusal> {
     const user = await this.users.find(workspaceId, args.user);
     if (!user) return notFound('user', args.user);
+    const disabled = checkEnabled(user, 'conflict');
+    if (disabled) return disabled;
     const isOperator = user.id === operatorId(workspaceId);
     if (isOperator && !args.byOperator) {
       const message = "Only the operator's key can make a link for the operator.";
@@ -118,6 +120,9 @@ export class SignInsController {
           : await this.redeem(manager, proof);
       if (!holder || !this.stands(holder)) return REFUSALS[proof.method];
       const { workspaceId, userId, operatorMark } = holder;
+      const person = await manager.findOneBy(UserRow, { id: userId });
+      const disabled = person && checkEnabled(person, 'unauthenticated');
+      if (disabled) return disabled;
       await manager.query(
         `INSERT INTO governance.sign_ins (hash, workspace_id, user_id, operator_mark, method, expires_at)
          VALUES ($1, $2, $3, $4, $5, now() + make_interval(secs => $6))`,
@@ -150,8 +155,9 @@ export class SignInsController {
       return new Refusal('forbidden', 'wrong_workspace', 'You cannot open that workspace.');
     }
     const userId = operator ? operatorId(workspaceId) : held.userId;
-    const { role } = (await this.users.find(workspaceId, userId)) ?? {};
-    if (!role) return SIGNED_OUT;
+    const user = await this.users.find(workspaceId, userId);
+    if (!user || user.disabled) return SIGNED_OUT;
+    const { role } = user;
     const scopes = role === 'admin' ? [...SCOPES] : EVERYDAY_SCOPES;
     const actor = { kind: 'person', userId } as const;
     return { keyId: SIGN_IN_KEY + held.id, workspaceId, actor, role, scopes, operator };

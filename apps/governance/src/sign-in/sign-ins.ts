@@ -35,11 +35,11 @@ export class SignIns implements OnModuleInit, OnModuleDestroy {
     await this.sweeps?.stop();
   }
 
-  /** Oldest first, so that a user whom another workspace adds later never comes before them. */
+  /** The enabled ones, oldest first: a user whom another workspace adds later never comes before. */
   async usersWith(email: string, workspace?: string): Promise<UserRow[]> {
     const query = this.database
       .createQueryBuilder(UserRow, 'person')
-      .where('lower(email) = lower(:email)', { email })
+      .where('lower(email) = lower(:email) AND NOT disabled', { email })
       .orderBy('person.createdAt');
     if (!workspace) return query.getMany();
     const found = await this.workspaces.find(workspace);

@@ -1,17 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
-import { ACCESS_CHANGED, type Origin, type Role } from '@playbus/contracts';
-import type { Rights } from '@playbus/policy';
+import { ACCESS_CHANGED, type Origin } from '@playbus/contracts';
+import { type Rights, rightsOf } from '@playbus/policy';
 import { LoadCache } from '@playbus/service';
+import type { UserRow } from './user.table';
 import { Users } from './users';
 
 /** How long a replica that missed the announcement of a change goes on without knowing of it. */
 const TRUST_MS = 5000;
 
-/** Users' roles, kept in memory because every action asks for them. */
+/** Users, kept in memory because every action asks for them. */
 @Injectable()
 export class CurrentRights {
-  private readonly roles = new LoadCache<Role | undefined>({
+  private readonly known = new LoadCache<UserRow | undefined>({
     max: 100_000,
     ttl: TRUST_MS,
   });
@@ -20,14 +21,14 @@ export class CurrentRights {
     private readonly users: Users,
     private readonly bus: Bus,
   ) {
-    bus.onNotice(ACCESS_CHANGED, () => this.roles.clear());
+    bus.onNotice(ACCESS_CHANGED, () => this.known.clear());
   }
 
   async of({ workspaceId, actor: { userId, startedBy } }: Origin): Promise<Rights> {
-    return {
-      user: userId ? await this.roleOf(workspaceId, userId) : undefined,
-      starter: startedBy ? await this.roleOf(workspaceId, startedBy) : undefined,
-    };
+    return rightsOf(
+      userId ? await this.userOf(workspaceId, userId) : undefined,
+      startedBy ? await this.userOf(workspaceId, startedBy) : undefined,
+    );
   }
 
   /** Announces a change before its answer is sent. One that threw may have committed too. */
@@ -35,14 +36,14 @@ export class CurrentRights {
     try {
       return await change;
     } finally {
-      this.roles.clear();
+      this.known.clear();
       this.bus.announce(ACCESS_CHANGED);
     }
   }
 
-  private roleOf(workspaceId: string, userId: string): Promise<Role | undefined> {
-    return this.roles.get(workspaceId + userId, () =>
-      this.users.find(workspaceId, userId).then((user) => user?.role),
+  private userOf(workspaceId: string, userId: string): Promise<UserRow | undefined> {
+    return this.known.get(workspaceId + userId, () =>
+      this.users.find(workspaceId, userId).then((user) => user ?? undefined),
     );
   }
 }

@@ -10,6 +10,7 @@ export class UserRow {
   @Column('text', { nullable: true }) email!: string | null;
   @Column('text') role!: Role;
   @Column('text') timezone!: string;
+  @Column('boolean') disabled!: boolean;
   @Column('integer') version!: number;
   @Column('timestamptz') createdAt!: Date;
 }
@@ -31,12 +32,14 @@ export function userChanged(user: User, version: number): NewEvent<User> {
 }
 
 export function projectUsers({ type, version, detail }: ProjectedEvent): Change[] {
-  if (type === CREATED) return [insertRow(UserRow, { ...(detail as User), version })];
-  if (type === USER_CHANGED) return [updateRow(UserRow, { ...(detail as User), version })];
-  return [];
+  if (type !== CREATED && type !== USER_CHANGED) return [];
+  // The events of earlier versions do not say whether the user is disabled.
+  const row = { disabled: false, ...(detail as Omit<User, 'disabled'>), version };
+  return [type === CREATED ? insertRow(UserRow, row) : updateRow(UserRow, row)];
 }
 
 export function toUser(row: UserRow): User {
-  const { id, workspaceId, handle, email, role, timezone, createdAt } = row;
-  return { id, workspaceId, handle, email, role, timezone, createdAt: createdAt.toISOString() };
+  const { id, workspaceId, handle, email, role, timezone, disabled } = row;
+  const createdAt = row.createdAt.toISOString();
+  return { id, workspaceId, handle, email, role, timezone, disabled, createdAt };
 }

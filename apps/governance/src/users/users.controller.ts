@@ -16,7 +16,7 @@ import {
   type UserChange,
 } from '@playbus/contracts';
 import { EventLog, readPage } from '@playbus/event-store';
-import { checkRoleChange } from '@playbus/policy';
+import { checkUserChange } from '@playbus/policy';
 import { CurrentRights } from './current-rights';
 import { toUser, userChanged, userCreated } from './user.table';
 import { Users } from './users';
@@ -53,7 +53,7 @@ export class UsersController {
             return new Refusal('conflict', `${field}_taken`, message);
           }
         }
-        const user = { id, workspaceId, handle, email, role, timezone, createdAt };
+        const user = { id, workspaceId, handle, email, role, timezone, disabled: false, createdAt };
         return { events: [userCreated(user)], result: user };
       },
       recall: ({ detail }) => detail,
@@ -68,11 +68,11 @@ export class UsersController {
       decide: async () => {
         const row = await this.users.find(workspaceId, args.user);
         if (!row) return notFound('user', args.user);
-        const { role = row.role, timezone = row.timezone } = args;
-        const user = { ...toUser(row), role, timezone };
-        const same = role === row.role && timezone === row.timezone;
+        const { role = row.role, timezone = row.timezone, disabled = row.disabled } = args;
+        const user = { ...toUser(row), role, timezone, disabled };
+        const same = role === row.role && timezone === row.timezone && disabled === row.disabled;
         const events = same ? [] : [userChanged(user, row.version + 1)];
-        return checkRoleChange(row, role) ?? { events, result: user };
+        return checkUserChange(user) ?? { events, result: user };
       },
       recall: ({ detail }) => detail,
     });

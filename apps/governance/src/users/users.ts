@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { isUuid } from '@playbus/event-store';
 import { DataSource, type SelectQueryBuilder } from 'typeorm';
+import { findNamed } from './find-named';
 import { UserRow } from './user.table';
 
 @Injectable()
@@ -14,7 +14,6 @@ export class Users {
   /** By id, handle or email, in any letter case. No handle looks like an id or an address. */
   find(workspaceId: string, reference: string): Promise<UserRow | null> {
     const name = reference.includes('@') ? 'email' : 'handle';
-    const matches = isUuid(reference) ? 'id = :reference' : `lower(${name}) = lower(:reference)`;
-    return this.of(workspaceId).andWhere(matches, { reference }).getOne();
+    return findNamed(() => this.of(workspaceId), name, reference);
   }
 }

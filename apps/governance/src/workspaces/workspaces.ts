@@ -1,8 +1,9 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { type Action, Refusal, type Workspace } from '@playbus/contracts';
-import { DEFAULT_WORKSPACE_ID, derivedId, EventLog, isUuid } from '@playbus/event-store';
+import { DEFAULT_WORKSPACE_ID, derivedId, EventLog } from '@playbus/event-store';
 import { OPERATOR_HANDLE } from '@playbus/policy';
 import { DataSource } from 'typeorm';
+import { findNamed } from '../users/find-named';
 import { userCreated } from '../users/user.table';
 import { toWorkspace, workspaceCreated, WorkspaceRow } from './workspace.table';
 
@@ -29,12 +30,11 @@ export class Workspaces implements OnModuleInit {
 
   /** By id, or by name in any letter case. */
   async find(reference: string): Promise<Workspace | undefined> {
-    const row = await this.database
-      .createQueryBuilder(WorkspaceRow, 'workspace')
-      .where(isUuid(reference) ? 'id = :reference' : 'lower(name) = lower(:reference)', {
-        reference,
-      })
-      .getOne();
+    const row = await findNamed(
+      () => this.database.createQueryBuilder(WorkspaceRow, 'workspace'),
+      'name',
+      reference,
+    );
     return row ? toWorkspace(row) : undefined;
   }
 
@@ -58,6 +58,7 @@ export class Workspaces implements OnModuleInit {
             email: null,
             role: 'admin',
             timezone: 'UTC',
+            disabled: false,
             createdAt,
           });
           return { events: [workspaceCreated(workspace), operator], result: workspace };

@@ -81,8 +81,8 @@ export class Forwarder implements OnApplicationBootstrap, OnModuleDestroy {
       // Thrown, it would leave the digest to wait for the end of its lease.
       .catch(({ message }: Error) => new Refusal('transient', 'unavailable', message));
     if (user instanceof Refusal) return user;
-    // The operator has no address.
-    if (user.email === null) return undefined;
+    // The operator has no address, and someone who has left is told nothing more.
+    if (user.email === null || user.disabled) return undefined;
     const message = digest(items, sending.publicUrl);
     if (channel === 'email')
       return mail(sending, key, { to: [user.email], ...message }, { headers: HEADERS });

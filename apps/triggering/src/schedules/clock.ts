@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Bus, Loop } from '@playbus/bus';
-import { findUser, type RunRequest } from '@playbus/contracts';
+import { findUser, type RunRequest, type User } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
 import {
   coveredUntil,
@@ -63,11 +63,14 @@ export class Clock implements OnApplicationBootstrap, OnModuleDestroy {
     const latest = spans.at(-1) as TriggerSpan;
     const { trigger, target, status, until } = latest;
     const active = status === 'active' && until === Infinity;
-    const userZone = await this.userZone(workspaceId, latest);
+    const user = await this.userOf(workspaceId, latest);
+    const userZone = user && !trigger.schedule?.timezone ? user.timezone : null;
     // A user's new zone counts from now on: ticks that it would have had are not owed.
     const stretches = stretchesOf(spans, history, timer.userZone ?? userZone);
     const after = handledUntil?.getTime() ?? history.timeOf(spans[0]?.from ?? 0);
-    const due = await this.unfired(timer, ticksBetween(stretches, after, now));
+    // The timer goes on for a disabled user, so that no tick is owed once they are enabled.
+    const ticks = user?.disabled ? [] : ticksBetween(stretches, after, now);
+    const due = await this.unfired(timer, ticks);
     const timezone = trigger.schedule?.timezone ?? userZone ?? 'UTC';
     const schedule = active ? trigger.schedule : undefined;
     const plan = planTicks(due, schedule?.catchUp, now);
@@ -99,10 +102,9 @@ export class Clock implements OnApplicationBootstrap, OnModuleDestroy {
     return [];
   }
 
-  private async userZone(workspaceId: string, { trigger }: TriggerSpan): Promise<string | null> {
-    const { userId: user, schedule } = trigger;
-    if (!user || schedule?.timezone) return null;
-    return (await this.bus.expect(findUser, { workspaceId, user })).timezone;
+  private async userOf(workspaceId: string, { trigger }: TriggerSpan): Promise<User | undefined> {
+    const { userId: user } = trigger;
+    return user ? this.bus.expect(findUser, { workspaceId, user }) : undefined;
   }
 }
 

@@ -28,6 +28,8 @@ export interface User {
   email: string | null;
   role: Role;
   timezone: string;
+  /** Has no rights: no key, sign-in or run acts as them. */
+  disabled: boolean;
   createdAt: string;
 }
 

@@ -34,6 +34,7 @@ export interface UserChange {
   user: string;
   role?: Role;
   timezone?: string;
+  disabled?: boolean;
 }
 
 export const changeUser = defineVerb<UserChange, User>('governance', 'user.change', 'access');

@@ -13,7 +13,7 @@ export function addUserCommands(program: Command): void {
     columns: {
       handle: ({ handle }) => handle,
       email: ({ email }) => email ?? '',
-      role: ({ role }) => role,
+      role: ({ role, disabled }) => (disabled ? `${role} (disabled)` : role),
       'time zone': ({ timezone }) => timezone,
       id: ({ id }) => id,
     },
@@ -68,6 +68,33 @@ export function addUserCommands(program: Command): void {
     async ({ client, answer }, user: string, timezone: string) =>
       answer(await client.users.change(user, { timezone }), ({ handle }) =>
         print(`"${handle}" now has the time zone ${timezone}.`),
+      ),
+  );
+
+  for (const [name, disabled, description] of [
+    ['disable', true, "stop a user's keys, sign-ins and schedules, and the runs that act as them"],
+    ['enable', false, 'let a disabled user in again'],
+  ] as const) {
+    serverCommand(
+      group
+        .command(name)
+        .description(description)
+        .argument('<user>', 'an id, handle or email address'),
+      async ({ client, answer }, user: string) =>
+        answer(await client.users.change(user, { disabled }), ({ handle }) =>
+          print(`"${handle}" is ${name}d.`),
+        ),
+    );
+  }
+
+  serverCommand(
+    group
+      .command('sign-out')
+      .description("end a user's sign-ins and unused links, and remove their password")
+      .argument('<user>', 'an id, handle or email address'),
+    async ({ client, answer }, user: string) =>
+      answer(await client.signIn.revoke(user), ({ handle }) =>
+        print(`"${handle}" is signed out everywhere, and has no password. Their API keys stay.`),
       ),
   );
 }

@@ -9,6 +9,7 @@ import {
   partiesNamed,
   RateWindows,
   recipientsOf,
+  rightsOf,
   type Stopped,
 } from '@playbus/policy';
 import type { EntitiesThen } from '../records/entities-then';
@@ -48,7 +49,7 @@ export class Judgements {
     const { findUser, rules, agenda } = this.setting;
     const { userId, startedBy } = intent.actor;
     if (intent.guardrails?.excludeRecipientsIn) intent.excluded = await this.excluded(intent);
-    const rights = { user: findUser(userId)?.role, starter: findUser(startedBy)?.role };
+    const rights = rightsOf(findUser(userId), findUser(startedBy));
     const ruling = judge(intent, rights, rules);
     const { verb, args, step, guardrails } = intent;
     const parties = findParties(partiesNamed(intent), findUser);

@@ -24,6 +24,6 @@ export function userFinder(users: User[]): Setting['findUser'] {
   const byName = new Map<string | undefined, User>();
   for (const user of users)
     for (const name of [user.id, user.handle, user.email ?? user.id])
-      byName.set(name.toLowerCase(), user);
-  return (reference) => byName.get(reference) ?? byName.get(reference?.toLowerCase());
+      byName.set(name.normalize().toLowerCase(), user);
+  return (reference) => byName.get(reference) ?? byName.get(reference?.normalize().toLowerCase());
 }
