@@ -3,6 +3,7 @@ export * from './counted';
 export * from './event';
 export * from './evidence';
 export * from './json';
+export * from './json-readers';
 export * from './limits';
 export * from './messages/actions';
 export * from './messages/activity';
