@@ -1,4 +1,5 @@
-import { isJsonObject, type Json, type JsonObject, stringifyJson } from './json';
+import { isJsonObject, type Json, type JsonObject } from './json';
+import { textOf } from './json-readers';
 import type { Evidence } from './messages/sessions';
 import { formatPath } from './problem';
 import { invalidField, type Refusal } from './refusal';
@@ -20,7 +21,7 @@ function readItem(given: Json): Evidence[string] | string {
   if (passed === undefined || Object.keys(rest).length > 0)
     return 'must be {passed, detail?}, where passed is true or false';
   if (detail === null) return { passed };
-  const text = typeof detail === 'string' ? detail : stringifyJson(detail);
+  const text = textOf(detail);
   return text.length > MAX_DETAIL
     ? `has a detail of over ${MAX_DETAIL} characters`
     : { passed, detail: text };

@@ -14,8 +14,8 @@ import {
   Refusal,
   runPlaybook,
   type StepMock,
-  stringifyJson,
   type TestData,
+  textOf,
   triggerAutomation,
   type VerbCall,
 } from '@playbus/contracts';
@@ -175,7 +175,7 @@ export class Cast {
       options,
     };
     const moment: Moment = { now, timezone: this.workspace.user.timezone, question: question.text };
-    const text = typeof given === 'string' ? given : stringifyJson(given);
+    const text = textOf(given);
     const reading =
       typeof given === 'string'
         ? readAnswer(declaration, given, { ...moment, partial: partialAnswer(state, step) })

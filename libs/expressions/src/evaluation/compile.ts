@@ -1,4 +1,4 @@
-import type { Json } from '@playbus/contracts';
+import { type Json, textOf } from '@playbus/contracts';
 import { bindsItem, type Role, roleWithin } from '../syntax/references';
 import { type Expression, type Node, partsOf } from '../syntax/tree';
 import { type Destination, escapers, looksLikeJson } from '../templates/destinations';
@@ -16,7 +16,7 @@ import {
   returningFailure,
   typeOf,
 } from './failure';
-import { Needs, PIPES, textOf } from './pipes';
+import { Needs, PIPES } from './pipes';
 import type { Closure, Scope } from './scope';
 
 export type Evaluator<Result> = (scope: Scope) => Result | EvaluationFailure;

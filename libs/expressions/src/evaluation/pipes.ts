@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, storableText, stringifyJson } from '@playbus/contracts';
+import { isJsonObject, type Json, storableText, stringifyJson, textOf } from '@playbus/contracts';
 import { DateTime } from 'luxon';
 import { equalityKey } from '../values/compare';
 import { instantOf } from '../values/instants';
@@ -17,11 +17,6 @@ interface Pipe {
   arguments: [number, number];
   /** Absent for the pipes that decide when their argument is evaluated. */
   apply?: Apply;
-}
-
-/** A value as it reads in text: lists and objects as JSON. */
-export function textOf(value: Json): string {
-  return typeof value === 'string' ? value : stringifyJson(value);
 }
 
 function onText(change: (text: string) => Json): Pipe {

@@ -1,6 +1,5 @@
-import { type Json, stringifyJson } from '@playbus/contracts';
+import { type Json, stringifyJson, textOf } from '@playbus/contracts';
 import { EvaluationFailure, missing, nameOf } from '../evaluation/failure';
-import { textOf } from '../evaluation/pipes';
 import { type Expression, partsOf } from '../syntax/tree';
 import { urlPositions, wordsOf } from './url-positions';
 

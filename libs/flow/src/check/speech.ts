@@ -1,5 +1,5 @@
 // What a person gets to read of a step.
-import { isJsonObject, type Json, type Seen, stringifyJson } from '@playbus/contracts';
+import { isJsonObject, type Json, type Seen, textOf } from '@playbus/contracts';
 import type { Outline } from './outline';
 
 const PLACEHOLDER = /\{\{([^{}]*)\}\}|\$\{([^{}]*)\}/g;
@@ -18,12 +18,10 @@ const SPOKEN = new Map<string, [Seen['kind'], string]>([
 
 /** The text as written, with each placeholder as its variable's value or else as `<name>`. */
 export function show(written: Json, variables: ReadonlyMap<string, Json>): string {
-  const text = typeof written === 'string' ? written : stringifyJson(written);
-  const filled = text.replace(PLACEHOLDER, (_whole, braced?: string, plain?: string) => {
+  const filled = textOf(written).replace(PLACEHOLDER, (_whole, braced?: string, plain?: string) => {
     const inner = (braced ?? plain ?? '').trim();
     const value = variables.get(inner);
-    if (value === undefined) return `<${inner}>`;
-    return typeof value === 'string' ? value : stringifyJson(value);
+    return value === undefined ? `<${inner}>` : textOf(value);
   });
   return filled.length > MAX_SHOWN ? `${filled.slice(0, MAX_SHOWN).toWellFormed()}…` : filled;
 }
@@ -46,8 +44,4 @@ export function speechOf({ node, kind, source }: Outline): Seen | undefined {
   const parts = MESSAGE_FIELDS.flatMap((name) => (fields[name] ? textOf(fields[name]) : []));
   const text = parts.join(': ') || `<template ${textOf(fields.template ?? '')}>`;
   return { nodeId, kind: 'message', text };
-}
-
-function textOf(value: Json): string {
-  return typeof value === 'string' ? value : stringifyJson(value);
 }

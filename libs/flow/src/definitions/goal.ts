@@ -1,10 +1,4 @@
-import {
-  didYouMean,
-  type JsonObject,
-  ownValue,
-  type Problem,
-  stringifyJson,
-} from '@playbus/contracts';
+import { didYouMean, type JsonObject, ownValue, type Problem, textOf } from '@playbus/contracts';
 import { error, warning } from './problems';
 
 // Braces around anything but a name, such as a piece of JSON, are text.
@@ -44,7 +38,7 @@ export function renderGoal(
       const name = braced ?? older;
       const value = ownValue(variables, name) ?? null;
       if (value === null) return `(${name} not given)`;
-      return typeof value === 'string' ? value : stringifyJson(value);
+      return textOf(value);
     }) ?? title
   );
 }

@@ -11,7 +11,7 @@ import {
   type ModelTurn,
   type SessionChange,
   startAgent,
-  stringifyJson,
+  textOf,
   type ToolCall,
   type TranscriptEntry,
   type WorkOrder,
@@ -135,7 +135,7 @@ function plan(input: Assignment, { transcript }: Situation): Decision {
     }
     case 'answer': {
       if (!input.isGoal) return answered(due.answer, input);
-      const summary = typeof due.answer === 'string' ? due.answer : stringifyJson(due.answer);
+      const summary = textOf(due.answer);
       return { ...perform(completeSession, { summary }), agent: due.brief.agent };
     }
     case 'outside':

@@ -1,5 +1,11 @@
 // The parts of an HTTP request. A value is escaped for the part that it lands in.
-import { type HttpRequest, isJsonObject, type Json, stringifyJson } from '@playbus/contracts';
+import {
+  type HttpRequest,
+  isJsonObject,
+  type Json,
+  stringifyJson,
+  textOf,
+} from '@playbus/contracts';
 import {
   compileText,
   compileValue,
@@ -139,10 +145,7 @@ function encode(content: Body, contentType = ''): string {
   const { data } = content;
   if (!isJsonObject(data) || !FORM.test(contentType)) return stringifyJson(data);
   const pairs = Object.entries(data).flatMap(([name, values]) =>
-    (Array.isArray(values) ? values : [values]).map((one): [string, string] => [
-      name,
-      typeof one === 'string' ? one : stringifyJson(one),
-    ]),
+    (Array.isArray(values) ? values : [values]).map((one): [string, string] => [name, textOf(one)]),
   );
   return new URLSearchParams(pairs).toString();
 }

@@ -1,9 +1,8 @@
 import {
   isJsonObject,
-  type Json,
   type JsonObject,
   notifyUser as createNotification,
-  stringifyJson,
+  textOf,
 } from '@playbus/contracts';
 import { z } from 'zod';
 import { type Decision, done, perform } from '../decision';
@@ -135,8 +134,7 @@ function planDraft(kind: StepKind, input: JsonObject, situation: Situation): Dec
 
 /** Stands in for a template that does not exist. What goes outside must not carry the context. */
 function outline(name: string, context: JsonObject = {}, kind: StepKind): Message {
-  const show = (value: Json): string => (typeof value === 'string' ? value : stringifyJson(value));
-  const lines = Object.entries(context).map(([key, value]) => `${key}: ${show(value)}`);
+  const lines = Object.entries(context).map(([key, value]) => `${key}: ${textOf(value)}`);
   return { subject: titleOf(name), body: kind === note ? lines.join('\n') : '' };
 }
 
