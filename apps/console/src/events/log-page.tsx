@@ -1,5 +1,5 @@
 import { Group, NativeSelect, Switch, Text } from '@mantine/core';
-import { type EventView, stringifyJson } from '@playbus/contracts';
+import { type EventView, textOf } from '@playbus/contracts';
 import { IconActivity, IconFilter } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { client } from '../session/client';
@@ -51,10 +51,7 @@ function gist({ data }: EventView): string {
     .filter(([, value]) => value !== null)
     .sort(([one], [other]) => rank(one) - rank(other))
     .slice(0, 6)
-    .map(
-      ([key, value]) =>
-        `${key}: ${(typeof value === 'string' ? value : stringifyJson(value)).slice(0, 80)}`,
-    )
+    .map(([key, value]) => `${key}: ${textOf(value).slice(0, 80)}`)
     .join(' · ');
 }
 

@@ -1,5 +1,5 @@
 import { Injectable, Optional } from '@nestjs/common';
-import { type JsonObject, Refusal, stringifyJson } from '@playbus/contracts';
+import { type JsonObject, Refusal, textOf } from '@playbus/contracts';
 import { asData } from '@playbus/expressions';
 import { describeWork, goalAssignment, goalFlow, renderGoal, type Runnable } from '@playbus/flow';
 import { Model } from '@playbus/model';
@@ -25,7 +25,7 @@ function markedGoal(runnable: Runnable, { session, start: { variables = {} } }: 
   if (session?.goal && session.goal !== renderGoal(runnable, variables)) return session.goal;
   const marked = Object.entries(variables).map(([name, value]) => [
     name,
-    value === null ? null : asData(typeof value === 'string' ? value : stringifyJson(value)),
+    value === null ? null : asData(textOf(value)),
   ]);
   return renderGoal(runnable, Object.fromEntries(marked));
 }

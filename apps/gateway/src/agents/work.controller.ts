@@ -7,8 +7,8 @@ import {
   readWork,
   type ReportedWork,
   reportWork,
-  stringifyJson,
   takeWork,
+  textOf,
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import { type Listing, listing } from '../edge/dto';
@@ -76,7 +76,7 @@ export class AgentWorkController {
     work: ReportedWork,
     { result, reason }: ReportWorkDto,
   ): Promise<ReportedWork> {
-    const summary = typeof result === 'string' ? result : stringifyJson(result);
+    const summary = textOf(result);
     if (summary.length > MAX_SUMMARY) {
       const message = `A goal's result is its summary, of up to ${MAX_SUMMARY} characters.`;
       throw new Refused(invalidField('result', 'invalid_field', message));

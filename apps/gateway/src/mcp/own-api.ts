@@ -8,6 +8,7 @@ import {
   Refusal,
   type RefusalKind,
   stringifyJson,
+  textOf,
 } from '@playbus/contracts';
 import type { FastifyInstance } from 'fastify';
 import { Refused, unlessRefused } from '../edge/errors';
@@ -58,7 +59,7 @@ export class CallerApi {
     const search = new URLSearchParams();
     for (const [name, value] of Object.entries(query)) {
       if (value === undefined || value === null) continue;
-      search.set(name, typeof value === 'string' ? value : stringifyJson(value));
+      search.set(name, textOf(value));
     }
     const { statusCode, payload } = await this.server.inject({
       method,

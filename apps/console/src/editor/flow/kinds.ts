@@ -1,5 +1,5 @@
 // How the kinds of step are named and sorted. All but a few words come from the kinds themselves.
-import { isJsonObject, type Json, stringifyJson } from '@playbus/contracts';
+import { isJsonObject, type Json, textOf } from '@playbus/contracts';
 import { STEP_KINDS, type StepKind, writtenFields } from '@playbus/steps';
 import { inWords } from '../../ui/in-words';
 import type { Shape, Step } from './outline';
@@ -74,5 +74,5 @@ function brief(value: Json | undefined): string[] {
         .join(', '),
     ];
   if (Array.isArray(value)) return [value.flatMap(brief).join(', ')];
-  return [typeof value === 'string' ? value : stringifyJson(value)];
+  return [textOf(value)];
 }

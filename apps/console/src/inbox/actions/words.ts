@@ -1,4 +1,4 @@
-import { type Json, type Proposal, stringifyJson } from '@playbus/contracts';
+import { type Json, type Proposal, textOf } from '@playbus/contracts';
 import { inWords } from '../../ui/in-words';
 
 const VERBS = new Map([
@@ -23,8 +23,7 @@ export function verbInWords(verb: string): string {
 }
 
 export function plainText(value: Json | undefined): string {
-  if (value === undefined) return '';
-  return typeof value === 'string' ? value : stringifyJson(value);
+  return value === undefined ? '' : textOf(value);
 }
 
 export function kindOf({ risk, releaseAt, waits, runId }: Proposal): string {
