@@ -39,24 +39,21 @@ export function derivationOf(name: string): Derivation | undefined {
   return name.endsWith('_changed_at') ? { changeOf: name.slice(0, -11) } : undefined;
 }
 
-function own(value: Value, key: string): Value {
-  return isJsonObject(value) ? ownValue(value, key) : undefined;
-}
-
 function stored(record: JsonObject, name: string): Value {
   const { id, profileSlug, properties } = record;
   const isEntity = id !== undefined && profileSlug !== undefined && isJsonObject(properties);
-  if (!isEntity || FIXED_FIELDS.has(name)) return own(record, name);
-  const property = own(properties, name);
-  return property === undefined ? own(record, ALIASES.get(name) ?? name) : property;
+  if (!isEntity || FIXED_FIELDS.has(name)) return ownValue(record, name);
+  const property = ownValue(properties, name);
+  return property === undefined ? ownValue(record, ALIASES.get(name) ?? name) : property;
 }
 
 /** A field that has a value and no recorded change has had that value from the start. */
 function lastChange(record: JsonObject, name: string): Value {
-  const changedAt = own(record, 'changedAt');
+  const changedAt = ownValue(record, 'changedAt');
   if (changedAt === undefined) return undefined;
   const hasValue = (stored(record, name) ?? null) !== null;
-  return own(changedAt, name) ?? (hasValue ? own(record, 'createdAt') : undefined);
+  const recorded = isJsonObject(changedAt) ? ownValue(changedAt, name) : undefined;
+  return recorded ?? (hasValue ? ownValue(record, 'createdAt') : undefined);
 }
 
 /**
@@ -74,7 +71,7 @@ export function readField(record: JsonObject, name: string, now: number): Value 
 
 function step(value: Value, segment: string | number, now: number | undefined): Value {
   if (isJsonObject(value)) {
-    return now === undefined ? own(value, `${segment}`) : readField(value, `${segment}`, now);
+    return now === undefined ? ownValue(value, `${segment}`) : readField(value, `${segment}`, now);
   }
   if (typeof value === 'string') return segment === 'length' ? [...value].length : undefined;
   if (!Array.isArray(value)) return undefined;

@@ -1,5 +1,5 @@
 // How the names that a step reads get their values at run time.
-import type { Json, JsonObject } from '@playbus/contracts';
+import { type Json, type JsonObject, memberOf } from '@playbus/contracts';
 import type { Scope } from '@playbus/expressions';
 import type { Frame, Place } from '../interpreter/state';
 import type { Block } from '../model';
@@ -62,12 +62,7 @@ export function outputOf(place: Place, { block, step }: Site): Json | undefined 
   return frameIn(place, block)?.steps.get(step.id)?.output;
 }
 
-export function own(object: Json | undefined, key: string): Json | undefined {
-  const isObject = typeof object === 'object' && object !== null;
-  return isObject && Object.hasOwn(object, key) ? (object as JsonObject)[key] : undefined;
-}
-
 /** The records that a query found. There are none if it did not run. */
 export function recordsOf(place: Place, query: Site): JsonObject[] {
-  return (own(outputOf(place, query), 'entities') ?? []) as JsonObject[];
+  return (memberOf(outputOf(place, query), 'entities') ?? []) as JsonObject[];
 }

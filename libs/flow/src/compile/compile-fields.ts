@@ -1,4 +1,10 @@
-import { formatPath, type Json, type JsonObject, type PathSegments } from '@playbus/contracts';
+import {
+  formatPath,
+  type Json,
+  type JsonObject,
+  memberOf,
+  type PathSegments,
+} from '@playbus/contracts';
 import {
   type Expression,
   type Path,
@@ -8,7 +14,7 @@ import {
 } from '@playbus/expressions';
 import { type Field, markSecrets, type Reader, type Render } from '@playbus/steps';
 import type { Place } from '../interpreter/state';
-import { own, PlaceScope } from './bindings';
+import { PlaceScope } from './bindings';
 import type { Findings } from './context';
 import { doubtsAbout } from './doubtful-filters';
 import type { Written } from './draft';
@@ -118,7 +124,7 @@ function readerFor(
     isConstant: (constant) => names.isConstant(constant),
     constant(constant: string): ReturnType<Reader['constant']> {
       findings.constants.add(constant);
-      return (scope) => own((scope as PlaceScope).place.state.start.constants, constant);
+      return (scope) => memberOf((scope as PlaceScope).place.state.start.constants, constant);
     },
     template: (template, parts, given) =>
       bindTemplate({ name: template, parts, given, at }, names, findings),

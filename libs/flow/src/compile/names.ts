@@ -1,8 +1,8 @@
-import type { Json, PathSegments } from '@playbus/contracts';
+import { type Json, memberOf, type PathSegments } from '@playbus/contracts';
 import type { Expression, Path, Reference } from '@playbus/expressions';
 import type { Place } from '../interpreter/state';
 import type { Block } from '../model';
-import { frameIn, outputOf, own, recordsOf, View } from './bindings';
+import { frameIn, outputOf, recordsOf, View } from './bindings';
 import { newBlock, type Site } from './blocks';
 import { Findings } from './context';
 import { type Directory, lineage, mayPrecede } from './directory';
@@ -135,13 +135,13 @@ export class Names {
     if (form === 'each') this.singulars.add(target);
     this.view.bind(head, (place) => {
       if (form === 'each') return this.currentRecord(place, target);
-      return form === 'output' ? outputOf(place, target) : own(outputOf(place, target), key);
+      return form === 'output' ? outputOf(place, target) : memberOf(outputOf(place, target), key);
     });
     return undefined;
   }
 
   currentRecord(place: Place, query: Site): Json | undefined {
-    const chosen = own(frameIn(place, this.perRecord)?.item, query.step.id);
+    const chosen = memberOf(frameIn(place, this.perRecord)?.item, query.step.id);
     const index = chosen === undefined && this.directory.traits.get(query)?.single ? 0 : chosen;
     return recordsOf(place, query)[index as number];
   }
@@ -206,7 +206,7 @@ export class Names {
   /** Binds a variable. That of a secure one is its mask. */
   bindValue(name: string, defaulted: boolean): Fault | undefined {
     const { site, directory, findings } = this;
-    this.view.bind([name], ({ state }) => own(state.variables, name));
+    this.view.bind([name], ({ state }) => memberOf(state.variables, name));
     for (const loop of this.isLate ? [] : lineage(site?.loop)) {
       loop.node.keepsPlaces ||= directory
         .settersOf(name)
@@ -224,7 +224,7 @@ export class Names {
   private bindFree(name: string, report?: (fault: Fault, mild?: true) => void): void {
     const { context, constants, full } = this.findings;
     constants.add(name);
-    this.view.bind([name], ({ state }) => own(state.start.constants, name));
+    this.view.bind([name], ({ state }) => memberOf(state.start.constants, name));
     // A step that cannot be reached has lost the loops around it, and with them their names.
     if (!report || context.constants?.names.includes(name) || (this.site && !this.site.block))
       return;

@@ -1,8 +1,8 @@
 // A step that reads `step1.deal` runs once per deal: it becomes the body of a loop of the same id.
-import type { Json, JsonObject } from '@playbus/contracts';
+import { type Json, type JsonObject, memberOf } from '@playbus/contracts';
 import { type Behaviour, type ItemResult, skip, type StepKind } from '@playbus/steps';
 import type { Place } from '../interpreter/state';
-import { frameIn, own, recordsOf } from './bindings';
+import { frameIn, recordsOf } from './bindings';
 import { addNode, newNode, type Site } from './blocks';
 import type { Findings } from './context';
 import type { Directory } from './directory';
@@ -79,11 +79,11 @@ export function applySingulars(
 
 function excuse(place: Place, used: Site[], names: Names): string | undefined {
   const item = frameIn(place, names.perRecord)?.item;
-  const chosen = (query: Site): Json | undefined => own(item, query.step.id);
+  const chosen = (query: Site): Json | undefined => memberOf(item, query.step.id);
   const lacking = used.find((query) => chosen(query) === null);
   if (lacking) {
     const present = used.find((query) => typeof chosen(query) === 'number') as Site;
-    const id = own(names.currentRecord(place, present), 'id') as string;
+    const id = memberOf(names.currentRecord(place, present), 'id') as string;
     return `The record ${id} of "${present.step.id}" has no partner in "${lacking.step.id}".`;
   }
   const empty = used.find((query) => recordsOf(place, query).length === 0);
@@ -102,7 +102,7 @@ function oncePerRecord({ type, output }: StepKind): Behaviour {
 
 function allResults(items: ItemResult[]): Json {
   const results = items.flat().map(({ output }) => output);
-  const skipped = results.filter((result) => NOT_DONE.has(own(result, 'status'))).length;
+  const skipped = results.filter((result) => NOT_DONE.has(memberOf(result, 'status'))).length;
   return { count: results.length - skipped, skipped, results };
 }
 
@@ -110,7 +110,7 @@ function allResults(items: ItemResult[]): Json {
 function allRecords(items: ItemResult[]): Json {
   const found = items
     .flat()
-    .flatMap(({ output }) => (own(output, 'entities') ?? []) as JsonObject[]);
+    .flatMap(({ output }) => (memberOf(output, 'entities') ?? []) as JsonObject[]);
   const entities = [...new Map(found.map((record) => [record.id, record])).values()];
   return { entities, count: entities.length };
 }

@@ -1,6 +1,5 @@
-import type { Json, JsonObject } from '@playbus/contracts';
+import { type Json, type JsonObject, memberOf } from '@playbus/contracts';
 import type { Place } from '../interpreter/state';
-import { own } from './bindings';
 import type { Site } from './blocks';
 import type { Findings } from './context';
 import { lineage } from './directory';
@@ -24,7 +23,7 @@ export function compileAsk({ step, node, loop }: Site, findings: Findings): void
 
 /** What was answered for one item of a loop says nothing of another. */
 function knownValue({ state, frame }: Place, name: string): Json | undefined {
-  const value = own(state.variables, name);
+  const value = memberOf(state.variables, name);
   if (value === null || value === '') return undefined;
   const [here = '', there = ''] = [frame.key, state.answered?.get(name)?.in];
   return here.startsWith(there) || there.startsWith(here) ? value : undefined;

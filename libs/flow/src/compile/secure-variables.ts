@@ -1,9 +1,8 @@
 // A run holds only the mask of a secure variable. The vault holds its value, in a slot of the run.
-import { isJsonObject, type Json, type JsonObject } from '@playbus/contracts';
+import { isJsonObject, type Json, type JsonObject, memberOf } from '@playbus/contracts';
 import { children, type Expression, type Path, type Reference } from '@playbus/expressions';
 import { type Field, InputFault } from '@playbus/steps';
 import type { Place } from '../interpreter/state';
-import { own } from './bindings';
 import type { Fault } from './step-references';
 
 /** Sets a secure variable apart from a secret of the same name. */
@@ -25,7 +24,7 @@ function isPlain(tree: Expression, path: Path): boolean {
 }
 
 function slotOf({ state }: Place, name: string): string {
-  if (own(state.variables, name) === undefined)
+  if (memberOf(state.variables, name) === undefined)
     throw new InputFault('missing_value', `The secure variable "${name}" has no value.`);
   return state.answered?.get(name)?.slot ?? name;
 }
@@ -52,7 +51,7 @@ export class SecureUses {
       return ['secrets', SIGN + name];
     }
     if (field.secure === 'masks') return typeof written === 'string' ? path : undefined;
-    const param = at.length === 1 && isJsonObject(written) && own(written, at[0] as string);
+    const param = at.length === 1 && isJsonObject(written) && memberOf(written, at[0] as string);
     if (field.secure !== 'passes' || typeof param !== 'string' || !LONE_PLACEHOLDER.test(param))
       return undefined;
     this.passed.set(at[0] as string, name);

@@ -6,6 +6,7 @@ import {
   isJsonObject,
   type Json,
   type JsonObject,
+  memberOf,
   ownValue,
   Refusal,
   type VerbInfo,
@@ -93,8 +94,7 @@ export function httpVerbRequest(
 /** `path` is `a.b[0].c`, or empty for the value itself. */
 function valueAt(root: Json, path: string): Json {
   return (path.replace(/^\$(?=[.[]|$)/, '').match(/[^.[\]]+/g) ?? []).reduce<Json>(
-    (value, key) =>
-      typeof value === 'object' && value ? (ownValue(value as JsonObject, key) ?? null) : null,
+    (value, key) => memberOf(value, key) ?? null,
     root,
   );
 }

@@ -1,8 +1,8 @@
 import {
   type DefinitionKind,
   didYouMean,
-  isJsonObject,
   type JsonObject,
+  memberOf,
   type PathSegments,
   type Problem,
 } from '@playbus/contracts';
@@ -140,11 +140,5 @@ function describeValue(issue: Issue, value: unknown): Problem {
 }
 
 function valueAt(root: unknown, path: PathSegments): unknown {
-  return path.reduce<unknown>(
-    (value, key) =>
-      (isJsonObject(value) || Array.isArray(value)) && Object.hasOwn(value, key)
-        ? (value as Record<PropertyKey, unknown>)[key]
-        : undefined,
-    root,
-  );
+  return path.reduce<unknown>((value, key) => memberOf(value, String(key)), root);
 }
