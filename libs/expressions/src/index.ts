@@ -9,6 +9,7 @@
  * Nothing here throws on a user's input: tell problems and failures apart with `instanceof`.
  */
 export { compileCondition, compileValue, type Evaluator } from './evaluation/compile';
+export { compileField } from './evaluation/compile-field';
 export { EvaluationFailure } from './evaluation/failure';
 export type { Scope } from './evaluation/scope';
 export { bind, checkFilter, type ClosedFilter, compileFilter } from './filters/bind';

@@ -9,10 +9,9 @@ import {
 import { derivedId } from '@playbus/event-store';
 import {
   type ClosedFilter,
+  compileField,
   compileFilter,
-  compileValue,
   equalityKey,
-  EvaluationFailure,
   fieldMatches,
   type Path,
 } from '@playbus/expressions';
@@ -75,13 +74,7 @@ function recordOf({ subjectId, data }: LoggedEvent): JsonObject {
 
 export function routeOfEvent(shape: Shape, event: LoggedEvent): string {
   if (!shape.field) return route(shape, null);
-  const read = compileValue({ kind: 'path', path: shape.field, offset: 0 });
-  const value = read({
-    lookup: () => undefined,
-    now: Date.parse(event.time),
-    record: recordOf(event),
-  });
-  return route(shape, value instanceof EvaluationFailure ? null : value);
+  return route(shape, compileField(shape.field)(recordOf(event), Date.parse(event.time)) ?? null);
 }
 
 /** Tests events whose type matches the wait's pattern. */

@@ -1,5 +1,5 @@
-import type { Entity, EntityQuery, Json, JsonObject } from '@playbus/contracts';
-import { compileValue, instantOf, order, type Path } from '@playbus/expressions';
+import type { Entity, EntityQuery, Json } from '@playbus/contracts';
+import { compileField, instantOf, order, type Path } from '@playbus/expressions';
 
 const BOOLEAN = 3;
 const NOTHING = 4;
@@ -16,15 +16,10 @@ export function sorted(entities: Entity[], sort: EntityQuery['sort'] = [], now: 
   if (entities.length < 2) return entities;
   const readers = sort.map(({ field }) => {
     const path = field.split('.').map((name) => (/^\d+$/.test(name) ? Number(name) : name));
-    return compileValue({ kind: 'path', path: path as unknown as Path, offset: 0 });
+    return compileField(path as unknown as Path);
   });
   const rows = entities.map((entity) => {
-    const scope = {
-      lookup: (): undefined => undefined,
-      now,
-      record: entity as unknown as JsonObject,
-    };
-    const values = readers.map((read) => read(scope) as Json);
+    const values = readers.map((read) => read(entity, now) ?? null);
     return { entity, values, ranks: values.map(rankOf) };
   });
   rows.sort((left, right) => {

@@ -1,6 +1,6 @@
 // Pairs the records of several queries through the filters that tied them.
 import type { Json, JsonObject } from '@playbus/contracts';
-import { compileValue, equalityKey, EvaluationFailure, type Path } from '@playbus/expressions';
+import { compileField, equalityKey, type Path } from '@playbus/expressions';
 import { InputFault } from '@playbus/steps';
 import type { Place } from '../interpreter/state';
 import { recordsOf } from './bindings';
@@ -25,10 +25,9 @@ export type JoinPlan = { query: Site; links: Link[] }[];
 type Row = Map<Site, number>;
 
 function keysAt(path: Path): KeysOf {
-  const read = compileValue({ kind: 'path', path, offset: 0 });
+  const read = compileField(path);
   return (record, now) => {
-    const value = read({ lookup: () => undefined, now, record });
-    if (value instanceof EvaluationFailure) return [];
+    const value = read(record, now) ?? null;
     return (Array.isArray(value) ? value : [value]).filter((one) => one !== null).map(equalityKey);
   };
 }

@@ -1,9 +1,8 @@
-import type { Entity, Json, JsonObject } from '@playbus/contracts';
+import type { Entity, Json } from '@playbus/contracts';
 import {
   type ClosedFilter,
-  compileValue,
+  compileField,
   equalityKey,
-  EvaluationFailure,
   fieldMatches,
   type Path,
 } from '@playbus/expressions';
@@ -19,11 +18,10 @@ export class Candidates {
   constructor(private readonly keysOf: (entity: Entity) => Iterable<string>) {}
 
   static byField(path: Path): Candidates {
-    const read = compileValue({ kind: 'path', path, offset: 0 });
+    const read = compileField(path);
     return new Candidates((entity) => {
-      const record = entity as unknown as JsonObject;
-      const value = read({ lookup: () => undefined, now: 0, record });
-      return value instanceof EvaluationFailure ? [] : keysIn(value);
+      const value = read(entity, 0);
+      return value === undefined ? [] : keysIn(value);
     });
   }
 
