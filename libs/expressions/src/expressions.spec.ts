@@ -4,7 +4,7 @@ import { bind, compileCondition, compileText, compileValue, EvaluationFailure } 
 import { type Destination, type Expression, fieldMatches, hostReferences, kindKey } from './index';
 import { looksLikeJson, parseExpression, parseFilter, ParseProblem, parseTemplate } from './index';
 import { parseTransform, parseValueTemplate, references, rewritePaths } from './index';
-import { spellPath, spellsOutHost } from './index';
+import { spellPath } from './index';
 
 const now = Date.parse('2027-03-10T12:00:00.000Z');
 const seeded = { seed: 20270310, numRuns: 2000 };
@@ -206,7 +206,6 @@ describe('escaping', () => {
   ])('knows what chooses the host of %s', (text, roots) => {
     const url = tree(parseTemplate(text));
     expect(hostReferences(url).map(({ path }) => path[0])).toEqual(roots);
-    expect(spellsOutHost(url)).toBe(roots.length === 0);
   });
 
   it('tells JSON from other text', () => {

@@ -11,11 +11,6 @@ function hostPlaceholders(url: Expression): Expression[] {
   );
 }
 
-/** Whether no value at run time can change a URL template's scheme, host or port. */
-export function spellsOutHost(url: Expression): boolean {
-  return hostPlaceholders(url).length === 0;
-}
-
 /** What chooses a URL template's host, so that a caller can see whether constants alone do. */
 export function hostReferences(url: Expression): Reference[] {
   return hostPlaceholders(url).flatMap(references);
