@@ -42,6 +42,12 @@ export function invalidField(path: string, code: string, message: string): Refus
   return invalid(code, [{ severity: 'error', code, message, path }]);
 }
 
+export const INVALID_CURSOR = invalidField(
+  'cursor',
+  'invalid_cursor',
+  'cursor must be the nextCursor of an earlier page.',
+);
+
 /** PostgreSQL, NATS or another service is out of reach. The same work may succeed later. */
 export class Unavailable extends Error {
   override readonly name = 'Unavailable';

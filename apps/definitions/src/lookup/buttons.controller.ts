@@ -3,7 +3,7 @@ import { Answers } from '@playbus/bus';
 import {
   type Button,
   type ButtonFilter,
-  invalidField,
+  INVALID_CURSOR,
   listButtons,
   type Page,
   type PageRequest,
@@ -20,13 +20,7 @@ export class ButtonsController {
   @Answers(listButtons)
   async list(request: PageRequest & ButtonFilter): Promise<Page<Button> | Refusal> {
     const { workspaceId, limit, cursor = '0' } = request;
-    if (!/^\d{1,9}$/.test(cursor)) {
-      return invalidField(
-        'cursor',
-        'invalid_cursor',
-        'cursor must be the nextCursor of an earlier page.',
-      );
-    }
+    if (!/^\d{1,9}$/.test(cursor)) return INVALID_CURSOR;
     const buttons = (await this.store.withButtons(workspaceId)).flatMap(
       ({ kind, id, name, document, startedBy }) =>
         buttonsOf(document, startedBy)

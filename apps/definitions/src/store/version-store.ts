@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   type ById,
-  invalidField,
+  INVALID_CURSOR,
   type JsonObject,
   notFound,
   type Page,
@@ -51,10 +51,7 @@ export class VersionStore {
     { id, version: total }: State,
     { limit, cursor }: PageRequest,
   ): Promise<Page<VersionSummary> | Refusal> {
-    if (cursor !== undefined && !/^\d{1,9}$/.test(cursor)) {
-      const message = 'cursor must be the nextCursor of an earlier page.';
-      return invalidField('cursor', 'invalid_cursor', message);
-    }
+    if (cursor !== undefined && !/^\d{1,9}$/.test(cursor)) return INVALID_CURSOR;
     const rows = await this.database.manager.find(VersionRow, {
       select: { version: true, savedBy: true, savedAt: true, restoredFrom: true },
       where: { definitionId: id, version: LessThan(Number(cursor ?? total + 1)) },

@@ -1,7 +1,7 @@
 import {
   type ById,
   type EntityRevision,
-  invalidField,
+  INVALID_CURSOR,
   type LoggedEvent,
   notFound,
   type Page,
@@ -24,13 +24,7 @@ export async function readHistory(
   const total = (await log.last(workspaceId, stream))?.version;
   if (total === undefined) return notFound('entity', id);
   let next = Number(cursor ?? total);
-  if (!Number.isInteger(next) || next < 1 || next > total) {
-    return invalidField(
-      'cursor',
-      'invalid_cursor',
-      'cursor must be the nextCursor of an earlier page.',
-    );
-  }
+  if (!Number.isInteger(next) || next < 1 || next > total) return INVALID_CURSOR;
   const items: EntityRevision[] = [];
   let bytes = 0;
   while (next > 0 && items.length < limit && bytes < maxBytes) {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   DAY_MS,
-  invalidField,
+  INVALID_CURSOR,
   type Page,
   type PageRequest,
   parseJson,
@@ -122,12 +122,7 @@ export class SimulationStore {
     lists: readonly List[],
     { limit, cursor = '0' }: Pick<PageRequest, 'limit' | 'cursor'>,
   ): Promise<Page<Item> | Refusal> {
-    if (!/^\d{1,9}$/.test(cursor))
-      return invalidField(
-        'cursor',
-        'invalid_cursor',
-        'cursor must be the nextCursor of an earlier page.',
-      );
+    if (!/^\d{1,9}$/.test(cursor)) return INVALID_CURSOR;
     const rows = await this.database.query<{ place: number; body: string }[]>(
       `SELECT place, body FROM (
          SELECT *, sum(bytes) OVER (ORDER BY place) AS running FROM (
