@@ -133,6 +133,4 @@ export function privateTo({ actor }: RunHeader): string | undefined {
   return actor.privateTo;
 }
 
-export function isFinished(status: RunStatus): boolean {
-  return status !== 'running' && !status.startsWith('waiting');
-}
+export { isFinished } from '@playbus/contracts';

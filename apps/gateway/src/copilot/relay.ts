@@ -1,5 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ChatLine, ChatState, ChatTurn, Run, WaitingQuestion } from '@playbus/contracts';
+import {
+  type ChatLine,
+  type ChatState,
+  type ChatTurn,
+  isFinished,
+  type Run,
+  type WaitingQuestion,
+} from '@playbus/contracts';
 import type { CallerApi } from '../mcp/own-api';
 
 const FIRST_POLL_MS = 20;
@@ -53,7 +60,7 @@ async function settle(
 }
 
 function hasEnded({ status }: Run): boolean {
-  return !/^(running|waiting)/.test(status);
+  return isFinished(status);
 }
 
 function newLines({ id, conversation }: Run, { heard }: Followed): ChatLine[] {

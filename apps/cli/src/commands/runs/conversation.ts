@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type PlaybusClient, PlaybusError } from '@playbus/client';
-import type { Run, WaitingQuestion } from '@playbus/contracts';
+import { isFinished, type Run, type WaitingQuestion } from '@playbus/contracts';
 import { connect } from '../connection';
 import type { Invocation } from '../server-command';
 import { atTerminal, fromLines, type Respondent } from './respondents';
 import { sendAnswer } from './send-answer';
-import { isUnderWay, reportEnd } from './watch-run';
+import { reportEnd } from './watch-run';
 import { FIRST_POLL_MS, isAway, longerPause, SLOWEST_POLL_MS } from '../polling';
 
 /** How long Playbus may be away. */
@@ -25,7 +25,7 @@ export async function converse(invocation: Invocation, id: string, manner: Manne
   const run = await new Conversation(invocation, id, person, manner)
     .hold()
     .finally(() => person.close());
-  if (isUnderWay(run)) return answer(run, () => undefined);
+  if (!isFinished(run.status)) return answer(run, () => undefined);
   // Its message has been said already.
   const said = run.conversation.some(({ text }) => text === run.message);
   reportEnd(invocation, run, said);
@@ -52,7 +52,7 @@ class Conversation {
     for (let pause = FIRST_POLL_MS; ; pause = longerPause(pause)) {
       const run = await this.patiently(({ runs }) => runs.get(id));
       this.recite(run);
-      if (!isUnderWay(run)) return run;
+      if (isFinished(run.status)) return run;
       const question = await this.nextQuestion(anyone);
       if (question) {
         if (!(await this.put(question))) return run;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PlaybusClient } from '@playbus/client';
-import type { Run } from '@playbus/contracts';
+import { isFinished, type Run } from '@playbus/contracts';
 import { status } from '../../output/format';
 import { print, warn } from '../../output/print';
 import { styled } from '../../output/text';
@@ -11,10 +11,6 @@ import { FIRST_POLL_MS, longerPause } from '../polling';
 /** Of a step's name, kind, status and duration, so that rows printed apart still line up. */
 const USUAL_WIDTHS = [14, 14, 9, 6];
 
-export function isUnderWay({ status }: Run): boolean {
-  return /^(running|waiting)/.test(status);
-}
-
 /** Reads a run again and again until it ends. `observe` sees each state. */
 export async function followRun(
   client: PlaybusClient,
@@ -24,7 +20,7 @@ export async function followRun(
   for (let pause = FIRST_POLL_MS; ; pause = longerPause(pause)) {
     const run = await client.runs.get(id);
     observe?.(run);
-    if (!isUnderWay(run)) return run;
+    if (isFinished(run.status)) return run;
     await sleep(pause);
   }
 }
