@@ -1,5 +1,5 @@
 import { Group, NativeSelect, Switch, Text } from '@mantine/core';
-import { type EventView, textOf } from '@playbus/contracts';
+import { type EventView, HOUR_MS, textOf } from '@playbus/contracts';
 import { IconActivity, IconFilter } from '@tabler/icons-react';
 import { type ReactNode, useState } from 'react';
 import { client } from '../session/client';
@@ -16,7 +16,6 @@ import { totalInWords, usePaged } from '../ui/use-paged';
 import { eventPath, EventsFrame } from './events-frame';
 import { newReplay } from './replay-tasks';
 
-const HOUR_MS = 3_600_000;
 const PERIODS = [
   { value: 'hour', label: 'Last hour', hours: 1 },
   { value: 'day', label: 'Last 24 hours', hours: 24 },

@@ -1,9 +1,7 @@
-import { counted, type Replay, type ReplayMode } from '@playbus/contracts';
+import { counted, DAY_MS, type Replay, type ReplayMode } from '@playbus/contracts';
 import { client } from '../session/client';
 import { readTarget, TARGETS } from '../tasks/names';
 import { task, type Task } from '../tasks/task';
-
-const DAY_MS = 86_400_000;
 
 export const replayPath = ({ id }: Replay): string => `/events/replays/${id}`;
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
-import { findNeededRuns } from '@playbus/contracts';
+import { DAY_MS, findNeededRuns } from '@playbus/contracts';
 import { Upkeep } from '@playbus/service';
 import { RunValues } from '@playbus/vault';
 import { DataSource, In } from 'typeorm';
@@ -9,7 +9,7 @@ import { RunRow } from '../runs/run.table';
 import { runsWithErrands } from './errands';
 
 /** A launch keeps its values before its run exists, and may be repeated under its key for a day. */
-const LAUNCH_MS = 86_400_000;
+const LAUNCH_MS = DAY_MS;
 
 /** Deletes the values of secure variables that no step, Retry or draft can send any more. */
 @Injectable()

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { type Principal, Refusal, stringifyJson } from '@playbus/contracts';
+import { DAY_MS, type Principal, Refusal, stringifyJson } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import { Vault } from '@playbus/vault';
 import type { FastifyRequest } from 'fastify';
 import { DataSource } from 'typeorm';
 
 /** No longer than the shortest retention, so that a repeat finds the run that it started. */
-const WINDOW_MS = 86_400_000;
+const WINDOW_MS = DAY_MS;
 
 /** A key that was first used before this has expired. */
 export function oldestLiveKey(): Date {

@@ -1,10 +1,10 @@
 import { Controller, Query } from '@nestjs/common';
-import { type Activity, listActivity } from '@playbus/contracts';
+import { type Activity, DAY_MS, listActivity } from '@playbus/contracts';
 import { type Listing, listing, PageQuery, TimeField, toInstant } from '../edge/dto';
 import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
 
-const WEEK_MS = 7 * 24 * 60 * 60 * 1000;
+const WEEK_MS = 7 * DAY_MS;
 
 class FeedQuery extends PageQuery {
   @TimeField({ optional: true, description: 'Defaults to seven days ago.' })

@@ -1,6 +1,6 @@
 import { Controller, Get, Logger, Query, Res, SetMetadata } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { parseJson, Refusal, stringifyJson } from '@playbus/contracts';
+import { HOUR_MS, parseJson, Refusal, stringifyJson } from '@playbus/contracts';
 import { LoadCache, OPEN_ROUTE, Settings } from '@playbus/service';
 import type { FastifyReply } from 'fastify';
 import { readCookie, writeCookie } from '../edge/cookies';
@@ -30,7 +30,7 @@ function refuse(code: string, message: string): never {
 @SetMetadata(OPEN_ROUTE, true)
 export class OpenIdController {
   private readonly logger = new Logger('sign-in');
-  private readonly providers = new LoadCache<OpenId>({ max: 1, ttl: 3_600_000 });
+  private readonly providers = new LoadCache<OpenId>({ max: 1, ttl: HOUR_MS });
 
   constructor(
     private readonly doors: Doors,

@@ -1,13 +1,14 @@
 // Notices are the notifications that Playbus sends by itself.
-import type {
-  NewEvent,
-  NewNotification,
-  ProposalNotice,
-  RunFailureNotice,
-  WaitingQuestion,
+import {
+  DAY_MS,
+  type NewEvent,
+  type NewNotification,
+  type ProposalNotice,
+  type RunFailureNotice,
+  type WaitingQuestion,
 } from '@playbus/contracts';
 
-const QUIET_MS = 24 * 60 * 60 * 1000;
+const QUIET_MS = DAY_MS;
 const MAX_TITLE = 150;
 const MAX_BODY = 2000;
 
