@@ -3,9 +3,10 @@ import { ACTION_OUTCOMES, isJsonObject, type LoggedAction } from '@playbus/contr
 import { IconHistory } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Link, useSearchParams } from 'react-router';
+import { useSearchParams } from 'react-router';
 import { useClient } from '../session/client';
 import { useSetFilter } from '../tasks/parts';
+import { link } from '../ui/link';
 import { PagedTable } from '../ui/paged-table';
 import { RelativeTime } from '../ui/relative-time';
 import { Empty, Loaded } from '../ui/states';
@@ -125,11 +126,6 @@ export function ActionLog(): ReactNode {
 function Entry({ id }: { id: string }): ReactNode {
   const { actions } = useClient();
   const nameOf = useNames();
-  const link = (to: string, label: string): ReactNode => (
-    <Anchor component={Link} to={to} inherit>
-      {label}
-    </Anchor>
-  );
   return (
     <Loaded query={useQuery({ queryKey: ['actions', id], queryFn: () => actions.get(id) })}>
       {(action) => (

@@ -1,25 +1,17 @@
-import { Anchor, Group, Stack } from '@mantine/core';
+import { Group, Stack } from '@mantine/core';
 import type { Run } from '@playbus/contracts';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
 import { Fields, Part } from '../inbox/fields';
 import { useNames } from '../inbox/use-names';
 import { useClient } from '../session/client';
 import { hasRole, useMe } from '../session/me';
 import { JsonView } from '../ui/json-view';
+import { link } from '../ui/link';
 import { Pager } from '../ui/pager';
 import { StatusBadge } from '../ui/status-badge';
 import { usePaged } from '../ui/use-paged';
 import { Conversation } from './conversation';
 import { tokenWords } from './transcript';
-
-function link(to: string, label: string): ReactNode {
-  return (
-    <Anchor component={Link} to={to} inherit>
-      {label}
-    </Anchor>
-  );
-}
 
 /** What belongs to the whole run, and to none of its steps. */
 export function RunFacts({ run }: { run: Run }): ReactNode {

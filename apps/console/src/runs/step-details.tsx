@@ -1,7 +1,6 @@
-import { Alert, Anchor, Group, Stack, Text, Title } from '@mantine/core';
+import { Alert, Group, Stack, Text, Title } from '@mantine/core';
 import { isJsonObject, type Json, type Run, type RunStep } from '@playbus/contracts';
 import type { ReactNode } from 'react';
-import { Link } from 'react-router';
 import { nameOf } from '../editor/flow/kinds';
 import type { Step } from '../editor/flow/outline';
 import { StepIcon } from '../editor/steps/step-icon';
@@ -9,6 +8,7 @@ import { labelOf } from '../inbox/actions/words';
 import { Fields, Part, Verbatim } from '../inbox/fields';
 import { hasRole, useMe } from '../session/me';
 import { JsonView } from '../ui/json-view';
+import { link } from '../ui/link';
 import { StatusBadge } from '../ui/status-badge';
 import { Conversation, OpenQuestions } from './conversation';
 import type { Row } from './course';
@@ -44,11 +44,6 @@ export function StepDetails({
   const proposal = useProposal(proposalId);
   const isHidden = !hasRole(useMe(), 'developer') && input === null && output === null;
   const childId = /playbook|automation/.test(kind) && isJsonObject(output) && output.runId;
-  const link = (to: string, label: string): ReactNode => (
-    <Anchor component={Link} to={to} inherit>
-      {label}
-    </Anchor>
-  );
   return (
     <Stack gap="md">
       <Group gap="sm" wrap="nowrap">
