@@ -20,7 +20,7 @@ import { KeysController } from './keys/keys.controller';
 import { Counters } from './limits/counters';
 import { Decisions } from './proposals/decisions';
 import { DueProposals } from './proposals/due-proposals';
-import { Parties } from './proposals/parties';
+import { PartyFinder } from './proposals/parties';
 import { Precedents } from './proposals/precedents';
 import { projectProposals, ProposalRow } from './proposals/proposal.table';
 import { ProposalsController } from './proposals/proposals.controller';
@@ -73,7 +73,7 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         CurrentRules,
         Decisions,
         DueProposals,
-        Parties,
+        PartyFinder,
         Precedents,
         Sights,
         Verdicts,

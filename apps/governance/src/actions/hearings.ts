@@ -8,11 +8,18 @@ import {
   isOutage,
   type Pending,
 } from '@playbus/event-store';
-import { type Counter, countersOf, countsAs, type Denial, type Ruling } from '@playbus/policy';
+import {
+  type Counter,
+  countersOf,
+  countsAs,
+  type Denial,
+  type Parties,
+  type Ruling,
+} from '@playbus/policy';
 import { LRUCache } from 'lru-cache';
 import { Counters, type Tally } from '../limits/counters';
 import { toFiling } from '../proposals/filing';
-import { Parties, type PartiesOf } from '../proposals/parties';
+import { PartyFinder } from '../proposals/parties';
 import { Precedents } from '../proposals/precedents';
 import { filingFacts } from '../proposals/proposal';
 import { ACTION_STREAM, type ActionState, firstProgress, inStream, type Judgement } from './action';
@@ -22,7 +29,7 @@ import { judged, toJudgement } from './judgement';
 interface Case {
   intent: Intent;
   ruling: Ruling;
-  parties: PartiesOf | Denial;
+  parties: Parties | Denial;
   counters: Counter[];
 }
 
@@ -59,7 +66,7 @@ export class Hearings {
   constructor(
     private readonly log: EventLog,
     private readonly actions: Actions,
-    private readonly parties: Parties,
+    private readonly parties: PartyFinder,
     private readonly precedents: Precedents,
     private readonly counters: Counters,
   ) {}

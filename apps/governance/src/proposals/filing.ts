@@ -1,7 +1,6 @@
 import type { Intent } from '@playbus/contracts';
-import type { Ruling } from '@playbus/policy';
+import type { Parties, Ruling } from '@playbus/policy';
 import type { Filing } from '../actions/action';
-import type { PartiesOf } from './parties';
 
 /** A hundred years: a later moment may be no date at all. */
 const MAX_WAIT_MS = 3_155_760_000_000;
@@ -13,7 +12,7 @@ export function waitsFor({ proposal, step }: Intent): boolean {
 export function toFiling(
   intent: Intent,
   { reason, holdMs }: Extract<Ruling, { decision: 'propose' }>,
-  { owner, approvers }: PartiesOf,
+  { owner, approvers }: Parties,
   time: string,
 ): Filing {
   const { guardrails, proposal } = intent;
