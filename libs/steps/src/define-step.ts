@@ -102,3 +102,11 @@ export function defineStep<Shape extends Fields, Result = Json>(
   const sends = Object.values(kind.fields).some(({ takesSecrets }) => takesSecrets);
   return sends ? sendingSecrets(kind) : kind;
 }
+
+/** The verb that a step of this kind performs, given its fields as written. */
+export function verbOf(
+  { performs }: StepKind,
+  source: JsonObject,
+): Verb<never, unknown> | undefined {
+  return typeof performs === 'function' ? performs(source) : performs;
+}

@@ -2,7 +2,13 @@ export { type Assignment, orderOf } from './agents/tool-loop';
 export { NO_MODEL } from './agents/transcript';
 export { type CatalogEntry, stepCatalog, writtenFields } from './catalog';
 export { type Decision, type Done, done, fail, type Failure, InputFault, skip } from './decision';
-export type { Behaviour, ItemResult, Situation, StepKind } from './define-step';
+export {
+  type Behaviour,
+  type ItemResult,
+  type Situation,
+  type StepKind,
+  verbOf,
+} from './define-step';
 export { condition } from './fields/expressions';
 export {
   type Field,

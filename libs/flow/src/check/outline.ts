@@ -1,6 +1,6 @@
 // A flow as Check sees it: what each step reads and fills, and the ways on from it.
 import type { JsonObject, PathSegments } from '@playbus/contracts';
-import type { StepKind } from '@playbus/steps';
+import { type StepKind, verbOf } from '@playbus/steps';
 import type { Block, Edge, FlowNode, Written } from '../model';
 import { type Read, readsOf } from './reads';
 
@@ -55,8 +55,7 @@ export function outlinesOf(root: Block): Outline[] {
 
 /** Whether it changes something. A `fetch` is taken for a read. */
 export function acts({ kind, source }: Outline): boolean {
-  const { performs } = kind.each ?? kind;
-  const verb = typeof performs === 'function' ? performs(source) : performs;
+  const verb = verbOf(kind.each ?? kind, source);
   return verb !== undefined && verb.risk !== 'read' && !kind.steers && kind.type !== 'fetch';
 }
 

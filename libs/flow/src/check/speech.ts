@@ -1,5 +1,6 @@
 // What a person gets to read of a step.
 import { isJsonObject, type Json, type Seen, textOf } from '@playbus/contracts';
+import { verbOf } from '@playbus/steps';
 import type { Outline } from './outline';
 
 const PLACEHOLDER = /\{\{([^{}]*)\}\}|\$\{([^{}]*)\}/g;
@@ -37,7 +38,7 @@ export function speechOf({ node, kind, source }: Outline): Seen | undefined {
     const isText = typeof written !== 'object' && written !== true && written !== '';
     return isText ? { nodeId, kind: spoken, text: textOf(written) } : undefined;
   }
-  const verb = typeof kind.performs === 'function' ? kind.performs(source) : kind.performs;
+  const verb = verbOf(kind, source);
   if (verb?.risk !== 'notify' && !(verb?.risk === 'send' && verb.owner === 'notifications'))
     return undefined;
   const fields = { ...(isJsonObject(source.payload) && source.payload), ...source };

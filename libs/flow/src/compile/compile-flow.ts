@@ -1,5 +1,5 @@
 import { formatPath, type Json, type JsonObject, nestsDeeperThan } from '@playbus/contracts';
-import { condition, isBuiltInVerb } from '@playbus/steps';
+import { condition, isBuiltInVerb, verbOf } from '@playbus/steps';
 import type { Flow, FlowReference } from '../model';
 import { arrange } from './arrange';
 import { buildBlocks } from './blocks';
@@ -52,8 +52,8 @@ function compile(source: Json, read: typeof readGraph, context: CompileContext):
 }
 
 function usesOf({ id: stepId, kind, source }: DraftStep): StepUse[] {
-  return [kind?.performs, kind?.each?.performs].flatMap((performs) => {
-    const verb = typeof performs === 'function' ? performs(source) : performs;
+  return [kind, kind?.each].flatMap((one) => {
+    const verb = one && verbOf(one, source);
     return verb ? [{ stepId, verb, source: { ...kind?.assumes, ...source } }] : [];
   });
 }

@@ -1,6 +1,6 @@
 // How the kinds of step are named and sorted. All but a few words come from the kinds themselves.
 import { isJsonObject, type Json, textOf } from '@playbus/contracts';
-import { STEP_KINDS, type StepKind, writtenFields } from '@playbus/steps';
+import { STEP_KINDS, type StepKind, verbOf, writtenFields } from '@playbus/steps';
 import { inWords } from '../../ui/in-words';
 import type { Shape, Step } from './outline';
 
@@ -32,8 +32,7 @@ export function titleOf(kind: StepKind | undefined): string {
 
 export function groupOf(kind: StepKind | undefined): Group {
   if (!kind) return 'Actions';
-  const performs = kind.each?.performs ?? kind.performs;
-  const risk = (typeof performs === 'function' ? performs({}) : performs)?.risk;
+  const risk = verbOf(kind.each?.performs ? kind.each : kind, {})?.risk;
   const byRisk = risk === 'read' ? 'Input' : risk === 'notify' || risk === 'send' ? 'Output' : null;
   return PLACED.get(kind.type) ?? (kind.steers ? 'Flow' : (byRisk ?? 'Actions'));
 }
