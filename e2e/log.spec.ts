@@ -2,8 +2,23 @@ import 'reflect-metadata';
 import { randomUUID } from 'node:crypto';
 import { Controller } from '@nestjs/common';
 import { Answers, Bus, ConsumesEvents } from '@playbus/bus';
-import { defineRequest, Refusal, TRIGGER_SET_STREAM, Unavailable } from '@playbus/contracts';
-import { DeadLetters, deleteRow, EventLog, insertRow, updateRow } from '@playbus/event-store';
+import {
+  defineRequest,
+  type Page,
+  Refusal,
+  TRIGGER_SET_STREAM,
+  Unavailable,
+} from '@playbus/contracts';
+import {
+  DeadLetters,
+  deleteRow,
+  type EventFilter,
+  EventLog,
+  findEvents,
+  insertRow,
+  Tallier,
+  updateRow,
+} from '@playbus/event-store';
 import { readSettings, startService } from '@playbus/service';
 import { Column, DataSource, Entity, PrimaryColumn } from 'typeorm';
 import { eventually } from './harness/eventually';
@@ -173,6 +188,76 @@ describe('the log', () => {
     ]);
     expect((await arrival('stamp.here')).triggerSet).toBe(1);
     expect((await arrival('stamp.elsewhere')).triggerSet).toBe(0);
+  });
+});
+
+describe('a list of many events', () => {
+  const ownId = randomUUID();
+  const at = (seconds) => new Date(seconds * 1000).toISOString();
+  // Three to a second. The last 2,000 are history that came late, and lie among the others.
+  const FILL = `INSERT INTO log.events (position, time, workspace_id, version, trigger_set,
+      schema_version, stream, type, subject_id, actor, data)
+    SELECT nextval('log.positions'), to_timestamp(CASE WHEN n > 20000 THEN n * 7 % 6000 ELSE n / 3 END),
+      $1, n, 0, 1, 'run:' || n % 2, CASE WHEN n % 1500 = 0 THEN 'rare' WHEN n < 5000 THEN 'old' ELSE 'new' END,
+      CASE WHEN n % 101 = 0 THEN '1' END,
+      json_strip_nulls(json_build_object('trace', n, 'privateTo', (ARRAY['ada', 'bo'])[n % 7])),
+      CASE WHEN n % 10 <> 3 THEN '{}'::json END
+    FROM generate_series(1, 22000) AS n`;
+  const FILTERS: Partial<EventFilter>[] = [
+    {},
+    { typeRegex: '^rare$' },
+    { typeRegex: '^old$', visibleTo: 'ada' },
+    { since: at(700), until: at(6000), visibleTo: 'bo' },
+    { typeRegex: '^(old|rare)$', since: at(1660) },
+    { since: at(10), until: at(20) },
+    { subjectId: '1' },
+  ];
+
+  async function expectPlainAnswers() {
+    const all = await database.query(
+      `SELECT position, time, type, subject_id, actor->>'privateTo' AS owner FROM log.events
+       WHERE workspace_id = $1 AND data IS NOT NULL ORDER BY time DESC, position DESC`,
+      [ownId],
+    );
+    for (const filter of FILTERS) {
+      const { typeRegex = '', since = '', until = 'z', visibleTo, subjectId } = filter;
+      const wanted = all
+        .filter(({ type }) => type.match(typeRegex))
+        .filter(({ time }) => time.toISOString() >= since && time.toISOString() < until)
+        .filter(({ owner }) => !visibleTo || !owner || owner === visibleTo)
+        .filter((event) => !subjectId || event.subject_id === subjectId);
+      const read = async (cursor?) =>
+        (await findEvents(database, { workspaceId: ownId, ...filter, limit: 5, cursor })) as Page<{
+          id: number;
+        }>;
+      const first = await read();
+      const second = await read(first.nextCursor);
+      expect([filter, second.total, [...first.items, ...second.items].map(({ id }) => id)]).toEqual(
+        [filter, wanted.length, wanted.slice(0, 10).map(({ position }) => position)],
+      );
+    }
+  }
+
+  it('is the same with and without tallies, also once events are pruned or changed', async () => {
+    const tally = async () => {
+      await new Tallier(database).takeTurn();
+      const [counts] = await database.query(
+        'SELECT count(*) AS tallies, (SELECT count(*) FROM log.stale_blocks) AS stale FROM log.tallies',
+      );
+      expect(counts.stale).toBe(0);
+      expect(counts.tallies).toBeGreaterThan(10);
+      expect(counts.tallies).toBeLessThan(100);
+    };
+    await database.query(FILL, [ownId]);
+    await expectPlainAnswers();
+    await tally();
+    await expectPlainAnswers();
+    const own = `WHERE workspace_id = '${ownId}' AND version`;
+    await database.query(`DELETE FROM log.events ${own} BETWEEN 4000 AND 4600`);
+    await database.query(`UPDATE log.events SET data = NULL ${own} = 15000`);
+    await expectPlainAnswers();
+    await tally();
+    await expectPlainAnswers();
   });
 });
 

@@ -23,10 +23,12 @@ export {
   updateRow,
 } from './projections/change';
 export { toEventView } from './read/event-row';
-export { type EventFilter, listEvents } from './read/list-events';
+export type { EventFilter } from './read/event-filter';
+export { findEvents, listEvents } from './read/list-events';
 export { LogTail } from './read/log-tail';
 export { scanEvents } from './read/scan-events';
 export { type ScanKey, scanPage, scanPages } from './read/scan-pages';
+export { Tallier } from './read/tallies';
 export { workspaceIds } from './read/workspace-ids';
 export { Rebuilder } from './rebuild/rebuilder';
 export { Turns } from './turns';

@@ -3,6 +3,7 @@ import pg from 'pg';
 import { DataSource, DefaultNamingStrategy, type MigrationInterface } from 'typeorm';
 import type { Table } from '../projections/change';
 import { CountOwedEvents1799001000110 } from '../backlog/count-owed-events.migration';
+import { TallyEvents1799002000000 } from '../read/tally-events.migration';
 import { CreateLog1798880000000 } from './create-log.migration';
 import { KeepRebuilds1799000000900 } from './keep-rebuilds.migration';
 import { KeepRefusedMessages1798890000000 } from './keep-refused-messages.migration';
@@ -49,6 +50,7 @@ export async function migrate(url: string, schema: string, migrations: Migration
     KeepRefusedMessages1798890000000,
     KeepRebuilds1799000000900,
     CountOwedEvents1799001000110,
+    TallyEvents1799002000000,
   ]);
   await migrateSchema(url, schema, migrations);
 }

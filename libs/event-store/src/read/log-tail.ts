@@ -3,7 +3,7 @@ import { type LoggedEvent, Unavailable } from '@playbus/contracts';
 import type { DataSource } from 'typeorm';
 import { Batcher } from '../batcher';
 import { type EventRow, PUBLIC_COLUMNS, toLoggedEvent } from './event-row';
-import { type EventFilter, liveCondition, MATCHING, matchingValues } from './list-events';
+import { type EventFilter, liveCondition, MATCHING, matchingValues } from './event-filter';
 
 const PAGE_EVENTS = 500;
 /** As stored, which may be compressed. A page ends with the event that passes this. */

@@ -1,7 +1,7 @@
 import type { LoggedEvent } from '@playbus/contracts';
 import type { DataSource } from 'typeorm';
 import { type EventRow, PUBLIC_COLUMNS, toLoggedEvent } from './event-row';
-import { type EventFilter, liveCondition, MATCHING, matchingValues } from './list-events';
+import { type EventFilter, liveCondition, MATCHING, matchingValues } from './event-filter';
 
 const PAGE = 200;
 

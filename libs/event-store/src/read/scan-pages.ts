@@ -1,7 +1,7 @@
 import type { LoggedEvent } from '@playbus/contracts';
 import type { KeyedConnection } from '../database/keyed-connection';
 import { EVENT_COLUMNS, type EventRow, PUBLIC_COLUMNS, toLoggedEvent } from './event-row';
-import type { EventFilter } from './list-events';
+import type { EventFilter } from './event-filter';
 
 /** How many events one page looks through, whether or not they pass the filter. */
 const STRIDE = 250;
