@@ -58,9 +58,12 @@ export class LaunchStops {
   }
 
   /** Only a goal's sessions pile up: those of a flow end by themselves, and many at once are normal. */
-  async limitReached({ header }: Launch, { flow }: Runnable): Promise<string | undefined> {
+  async limitReached(
+    { workspaceId, header }: Launch,
+    { flow }: Runnable,
+  ): Promise<string | undefined> {
     if (flow) return undefined;
-    const where = { playbookId: header.target.id, status: 'active' } as const;
+    const where = { workspaceId, playbookId: header.target.id, status: 'active' } as const;
     const open = await this.database.manager.countBy(SessionRow, where);
     const most = this.settings.limits.openSessions;
     if (open < most) return undefined;

@@ -12,25 +12,19 @@ import {
   tokensOf,
   type Visibility,
 } from '@playbus/contracts';
-import { inAnyCase, isUuid, readPage } from '@playbus/event-store';
+import { isUuid, readPage } from '@playbus/event-store';
 import { conversationOf, type RunEvent, withWebhookBody } from '@playbus/flow';
 import { DataSource, IsNull, type Repository } from 'typeorm';
 import { RunLoader } from '../driver/run-loader';
 import { nextQuestion } from '../questions/choose-question';
 import type { RunHeader, RunRef } from './run-record';
+import { searchRuns } from './run-search';
 import { RunRow, toRunSummary } from './run.table';
 
 /** Steps hold drafts, messages and actions, of which a member may see only their own. */
 function stepsFor(memberId: string | undefined, { actor }: RunHeader, steps: RunStep[]): RunStep[] {
   if (!memberId || memberId === (actor.startedBy ?? actor.userId)) return steps;
   return steps.map((step) => ({ ...step, input: null, output: null, transcript: undefined }));
-}
-
-/** A scan, since an index on text would be written with every step of every run. */
-function mentioning(q: string): [condition: string, parameters: Record<string, string>] {
-  const texts = ['name', 'message', 'error'].map((column) => `run.${column} ~ :pattern`);
-  const ids = ['run.eventId = :q', 'run.subjectId = :q', ...(isUuid(q) ? ['run.id = :runId'] : [])];
-  return [`(${[...ids, ...texts].join(' OR ')})`, { q, runId: q, pattern: inAnyCase(q) }];
 }
 
 @Injectable()
@@ -60,8 +54,8 @@ export class RunQueries {
     if (statuses?.length) query.andWhere('run.status IN (:...statuses)', { statuses });
     if (subjectId) query.andWhere({ subjectId });
     if (request.parentRunId) query.andWhere({ parentId: request.parentRunId });
-    if (request.q) query.andWhere(...mentioning(request.q));
     if (since) query.andWhere('run.createdAt >= :since', { since });
+    if (request.q) return searchRuns(query, request.q, request);
     return readPage(query, request, toRunSummary);
   }
 

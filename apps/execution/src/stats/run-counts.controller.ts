@@ -9,11 +9,10 @@ type Request = InWorkspace & Visibility & { edges: string[] };
 /** After this, no run is still to be committed with a start in a span. */
 const SETTLED_MS = 60_000;
 
-const RUNS = `SELECT count(*)::integer FROM execution.runs
-  WHERE workspace_id = $1 AND kind <> 'errand' AND created_at >= start AND created_at < stop`;
-/** All, less what is hidden: each of the two comes from an index alone. */
-const STARTED = `(${RUNS}) - (${RUNS} AND private_to <> $4::uuid)`;
-const FAILED = `(${RUNS} AND status = 'failed' AND (private_to <> $4::uuid) IS NOT TRUE)`;
+const STARTED = `SELECT count(*)::integer FROM execution.runs
+  WHERE workspace_id = $1 AND kind <> 'errand' AND created_at >= start AND created_at < stop
+    AND (private_to <> $4::uuid) IS NOT TRUE`;
+const FAILED = `${STARTED} AND status = 'failed'`;
 
 /** Counts on request, since a running total would be one more write for every run. */
 @Controller()
@@ -43,7 +42,7 @@ export class RunCountsController {
     { workspaceId, visibleTo, edges }: Request,
   ): Promise<number[]> {
     const rows = await this.database.query<{ count: number }[]>(
-      `SELECT ${count} AS count
+      `SELECT (${count}) AS count
        FROM unnest($2::timestamptz[], $3::timestamptz[]) AS span (start, stop) ORDER BY start`,
       [workspaceId, edges.slice(0, -1), edges.slice(1), visibleTo ?? null],
     );
