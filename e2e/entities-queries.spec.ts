@@ -58,10 +58,21 @@ describe('GET /entities', () => {
     [{ filter: 'description IS NOT NULL AND age_days = 0' }, ['tern']],
     [{ q: 'HERON' }, ['tern', 'heron']],
     [{ q: 'éCL' }, ['eclair']],
+    [{ q: 'R 100%' }, ['eclair']],
+    [{ q: 'h_ron' }, []],
+    [{ q: 'tern sis' }, []],
+    [{ q: "o'\\ | &" }, []],
     [{ q: '%' }, ['eclair']],
     [{ q: '.*' }, []],
   ])('%j finds %j', async (query, ids) => {
     expect(await find(query)).toEqual(ids);
+  });
+
+  it('finds text in any script, and in a description too long for the index', async () => {
+    await create(api, { id: 'gull', title: "ЧАЙКА o'Dawn" });
+    await create(api, { id: 'log', title: 'Log', description: `${'Calm. '.repeat(400)}Squall.` });
+    const found = await Promise.all(['чайка', "O'd", 'squall'].map((q) => find({ q })));
+    expect(found).toEqual([['gull'], ['gull'], ['log']]);
   });
 
   it.each([

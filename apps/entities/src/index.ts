@@ -8,6 +8,8 @@ import { CreateEntities1798880000000 } from './create-entities.migration';
 import { EntityReadsController } from './entities/entity-reads.controller';
 import { EntityWritesController } from './entities/entity-writes.controller';
 import { EntityRow, PastEntityRow, projectEntities } from './entities/entity.table';
+import { IndexEntitiesByTime1799002000200 } from './entities/index-by-time.migration';
+import { IndexEntityText1799002000210 } from './entities/index-text.migration';
 import { MagnitudeRow, projectMagnitudes } from './entities/magnitudes';
 import { FacetRow, PastFacetRow, projectFacets } from './facets/facet.table';
 import { FacetsController } from './facets/facets.controller';
@@ -36,7 +38,11 @@ export function start(settings: Settings, options: StartOptions): Promise<Runnin
         FacetRow,
         PastFacetRow,
       ],
-      migrations: [CreateEntities1798880000000],
+      migrations: [
+        CreateEntities1798880000000,
+        IndexEntitiesByTime1799002000200,
+        IndexEntityText1799002000210,
+      ],
       projections: [
         projectEntities,
         projectMagnitudes,

@@ -4,10 +4,13 @@ import { matching, type Selection } from '../records/record-reader';
 import { Parameters } from '../records/sql';
 import { axisOf, magnitudeOf } from './magnitudes';
 import { COLUMNS, type EntitySearch, selectEntities } from './select-entities';
+import { containing, mayContain } from './text-search';
 
 /** Up to this many entities are found sooner one by one than by a pass over a large kind. */
 const SELECTIVE = 20_000;
 const MAX_PROBES = 4;
+/** A text is common if one in ten of this many newest entities has it. */
+const SAMPLE = 1000;
 
 /** Both ends are included, since magnitudes are rounded. */
 interface Range {
@@ -46,13 +49,36 @@ async function findsFew(
   return (await database.query<unknown[]>(text, parameters.values)).length === 0;
 }
 
+async function isCommon(
+  database: DataSource,
+  { workspaceId, kind }: EntitySearch,
+  text: string,
+): Promise<boolean> {
+  const parameters = new Parameters();
+  const rows = await database.query<unknown[]>(
+    `SELECT FROM (
+       SELECT title, description ${matching(selectEntities({ workspaceId, kind }), parameters)}
+       ORDER BY created_at DESC LIMIT ${SAMPLE}
+     ) AS record WHERE ${containing(text, parameters)} OFFSET ${SAMPLE / 10} LIMIT 1`,
+    parameters.values,
+  );
+  return rows.length > 0;
+}
+
 /**
  * Selects as `selectEntities` does, by the quickest way. The planner can only guess how many
  * entities a test on a property lets through, so that is tried first.
  */
 export async function planSearch(database: DataSource, search: EntitySearch): Promise<Selection> {
-  const { workspaceId, kind, filter, asOf } = search;
+  const { workspaceId, kind, filter, asOf, text = '' } = search;
   const selection = selectEntities(search);
+  if (asOf === undefined && [...text].length >= 3 && !(await isCommon(database, search, text))) {
+    const where = (parameters: Parameters): string[] => [
+      mayContain(text, parameters),
+      ...selection.where(parameters),
+    ];
+    return { ...selection, where, sparse: true };
+  }
   if (!filter || kind === undefined || asOf !== undefined) return selection;
   for (const [property, { low, high }] of [...rangesOf(filter.tree)].slice(0, MAX_PROBES)) {
     const axis = axisOf(workspaceId, kind, property);

@@ -1,5 +1,4 @@
 import type { AsOf, EntityQuery, InWorkspace } from '@playbus/contracts';
-import { inAnyCase } from '@playbus/event-store';
 import {
   type ClosedFilter,
   filterSql,
@@ -10,6 +9,7 @@ import {
 import type { Selection } from '../records/record-reader';
 import type { Parameters } from '../records/sql';
 import { ENTITIES } from './entity.table';
+import { containing } from './text-search';
 
 export interface EntitySearch extends InWorkspace, AsOf {
   kind?: string;
@@ -35,11 +35,6 @@ export const COLUMNS: SqlTarget['columns'] = {
     workspaceId: 'record.workspace_id',
   },
 };
-
-function containing(text: string, { bind }: Parameters): string {
-  const pattern = bind(inAnyCase(text));
-  return `record.title ~ ${pattern} OR record.description ~ ${pattern}`;
-}
 
 export function selectEntities({
   workspaceId,

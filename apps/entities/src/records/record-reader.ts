@@ -78,10 +78,12 @@ export class RecordReader {
         : [];
       return [...selection.where(parameters), ...rest];
     };
-    const [{ states, fitting }, total] = await Promise.all([
-      this.slice<State>({ ...selection, where }, limit + 1),
-      this.count(selection, countUpTo),
-    ]);
+    const { states, fitting } = await this.slice<State>({ ...selection, where }, limit + 1);
+    // A search that has found all of its matches need not read every record again.
+    const isAll = !after && states.length <= Math.min(limit, fitting);
+    const total = isAll
+      ? Math.min(states.length, countUpTo || Infinity)
+      : await this.count(selection, countUpTo);
     return toPage(
       states,
       { limit: Math.min(limit, fitting), total },
