@@ -6,7 +6,7 @@ let first: Playbus;
 let second: Playbus;
 
 beforeAll(async () => {
-  first = await startPlaybus();
+  first = await startPlaybus({ fromNothing: true });
   second = await startPlaybus();
 });
 afterAll(() => Promise.all([first?.stop(), second?.stop()]));

@@ -1,12 +1,10 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
-import { writePrivateFile } from '@playbus/local-servers';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import { builtBin, CHECKOUT, runCommand } from './command';
-import { eventually } from './eventually';
+import { builtBin, CHECKOUT, runOrThrow } from './command';
+import { oncePerRun } from './once-per-run';
 import { type Playbus, startPlaybus } from './playbus';
-import { RUN_FOLDER } from './scratch';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
@@ -38,19 +36,11 @@ function findChromium(): string {
   );
 }
 
-/** Puts the console beside this run's bin. The first test to ask builds it, and the others wait. */
+/** Puts the console beside this run's bin. */
 async function buildConsole(): Promise<void> {
-  const folder = join(RUN_FOLDER, 'console-build');
-  const outcome = join(folder, 'errors');
   const target = join(dirname(await builtBin()), 'console');
-  if (mkdirSync(folder, { recursive: true })) {
-    const script = join(CHECKOUT, 'tools', 'build-console.mjs');
-    const { code, stderr } = await runCommand(process.execPath, [script, target]);
-    writePrivateFile(outcome, code === 0 ? '' : `The console's build failed:\n${stderr}`);
-  }
-  await eventually(() => existsSync(outcome), 100_000);
-  const errors = readFileSync(outcome, 'utf8');
-  if (errors) throw new Error(errors);
+  const script = join(CHECKOUT, 'tools', 'build-console.mjs');
+  await oncePerRun('console-build', () => runOrThrow(process.execPath, [script, target]));
 }
 
 interface Visit extends BrowserContextOptions {

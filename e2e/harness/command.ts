@@ -1,12 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, renameSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { writePrivateFile } from '@playbus/local-servers';
-import { eventually } from './eventually';
-import { RUN_FOLDER } from './scratch';
+import { oncePerRun } from './once-per-run';
 
 export const CHECKOUT = join(__dirname, '..', '..');
 
@@ -53,17 +51,17 @@ export async function runCommand(
   return { code: child.exitCode, stdout, stderr };
 }
 
-/** The path of the `playbus` bin. The first test of a run to ask builds it, and the others wait. */
+export async function runOrThrow(program: string, args: string[]): Promise<void> {
+  const { code, stderr } = await runCommand(program, args);
+  if (code !== 0) throw new Error(`${program} ${args.join(' ')} failed:\n${stderr}`);
+}
+
+/** The path of this run's `playbus` bin. */
 export async function builtBin(): Promise<string> {
-  const folder = join(RUN_FOLDER, 'dist');
-  const outcome = join(folder, 'build-errors');
-  if (mkdirSync(folder, { recursive: true })) {
-    const script = join(CHECKOUT, 'tools', 'build.mjs');
-    const { code, stderr } = await runCommand(process.execPath, [script, folder]);
-    writePrivateFile(outcome, code === 0 ? '' : `The build failed:\n${stderr}`);
-  }
-  await eventually(() => existsSync(outcome));
-  const errors = readFileSync(outcome, 'utf8');
-  if (errors) throw new Error(errors);
-  return join(folder, 'playbus.js');
+  const built = await oncePerRun('dist', async (folder) => {
+    await runOrThrow(process.execPath, [join(CHECKOUT, 'tools', 'build.mjs'), folder]);
+    renameSync(join(folder, 'playbus.js'), join(folder, 'program.js'));
+    copyFileSync(join(__dirname, 'caching-bin.cjs'), join(folder, 'playbus.js'));
+  });
+  return join(built, 'playbus.js');
 }

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 /**
  * Repeats `check` until it neither throws nor returns `false`, and returns its result. Past the
- * time limit, which is there only to end a hang, it throws the last failure.
+ * time limit, which is there only to end a hang, it throws the last failure. `undefined` passes, as
+ * the result of an `expect`, so a check that looks for something ends in `?? false`.
  */
 export async function eventually<Result>(
   check: () => Result | Promise<Result>,

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseJson, SERVICE_NAMES } from '@playbus/contracts';
 import { launch, type Launched, runningProcess } from '@playbus/local-servers';
 import { Api } from './api';
+import { copyBlankPostgres } from './blank-postgres';
 import {
   builtBin,
   type CommandOptions,
@@ -21,8 +22,10 @@ interface PlaybusOptions {
   env?: Environment;
   /** One `playbus serve` process for each service, in place of `playbus up`. */
   separate?: boolean;
-  /** The bin to run, if not this run's own build. */
+  /** The bin to run, if not this run's own build. It implies `fromNothing`. */
   bin?: string;
+  /** `up` makes its data folder and runs initdb itself, as at a user's first start. */
+  fromNothing?: boolean;
 }
 
 const ANNOUNCEMENT = /^\{"status":.*\n/m;
@@ -111,6 +114,12 @@ export class Playbus {
     this.api = this.api.withKey(this.adminKey);
   }
 
+  /** Ends its processes, and keeps its data. */
+  async end(signal: NodeJS.Signals): Promise<void> {
+    this.signal(signal);
+    await Promise.all([...this.processes.values()].map((child) => child.exited));
+  }
+
   /** Stops it cleanly and deletes its data. */
   async stop(): Promise<void> {
     await this.end('SIGTERM');
@@ -139,11 +148,6 @@ export class Playbus {
       if (child.isRunning()) process.kill(child.pid, signal);
     }
   }
-
-  private async end(signal: NodeJS.Signals): Promise<void> {
-    this.signal(signal);
-    await Promise.all([...this.processes.values()].map((child) => child.exited));
-  }
 }
 
 /** Starts the real, built `playbus` on empty data and a free port. */
@@ -151,7 +155,10 @@ export async function startPlaybus(options: PlaybusOptions = {}): Promise<Playbu
   const bin = options.bin ?? (await builtBin());
   const servers = options.separate ? await startServers() : undefined;
   const playbus = new Playbus(bin, options.env ?? {}, servers);
+  const ownsPostgres = !servers && !options.env?.PLAYBUS_DATABASE_URL;
   try {
+    if (ownsPostgres && !options.bin && !options.fromNothing)
+      await copyBlankPostgres(playbus.dataFolder);
     await playbus.restart();
   } catch (error) {
     await playbus.stop();

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Server, startLocalServers } from '@playbus/local-servers';
+import { copyBlankPostgres } from './blank-postgres';
 import { scratchFolder } from './scratch';
 
 export interface TestServers {
@@ -20,6 +21,7 @@ export interface TestServers {
 /** A real PostgreSQL and a real NATS, empty, for one test file alone. */
 export async function startServers(): Promise<TestServers> {
   const folder = scratchFolder();
+  await copyBlankPostgres(folder);
   const { databaseUrl, natsUrl, postgres, nats, stop } = await startLocalServers({ folder });
   if (!postgres || !nats) throw new Error('Without URLs, both servers are our own');
   return {

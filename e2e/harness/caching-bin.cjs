@@ -1,0 +1,39 @@
+// Stands in for playbus.js in a test run's build, and runs the real one, program.js, unchanged.
+// A run starts the same bundles hundreds of times, so V8's compiled code is kept between them.
+const { mkdirSync, existsSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
+const Module = require('node:module');
+const { basename, dirname, join } = require('node:path');
+const { cachedDataVersionTag, setFlagsFromString } = require('node:v8');
+const { Script } = require('node:vm');
+
+const CACHE = join(__dirname, '..', 'compiled');
+/** By then a server has compiled what a start needs, and it may be killed before any exit. */
+const WARM_MS = 5000;
+
+// Otherwise the first fetch has the HTTP parser optimised, which is a third of a command's work.
+setFlagsFromString('--liftoff-only');
+
+require.extensions['.js'] = (module, filename) => {
+  // It follows V8's flags, which the launcher changes before it loads the services.
+  const tag = cachedDataVersionTag();
+  const name = basename(filename);
+  const kept = join(CACHE, `${name}-${tag}-${name === 'services.js' ? process.argv[2] : ''}`);
+  const cachedData = existsSync(kept) ? readFileSync(kept) : undefined;
+  const source = readFileSync(filename, 'utf8').replace(/^#!/, '//');
+  const script = new Script(Module.wrap(source), { filename, cachedData });
+  const keep = () => {
+    if (existsSync(kept) || cachedDataVersionTag() !== tag) return;
+    mkdirSync(CACHE, { recursive: true });
+    writeFileSync(`${kept}.${process.pid}`, script.createCachedData());
+    renameSync(`${kept}.${process.pid}`, kept);
+  };
+  if (!cachedData) {
+    setTimeout(keep, WARM_MS).unref();
+    process.once('exit', keep);
+  }
+  const { exports } = module;
+  const scope = [exports, Module.createRequire(filename), module, filename, dirname(filename)];
+  script.runInThisContext().apply(exports, scope);
+};
+
+require(join(__dirname, 'program.js'));
