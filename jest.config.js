@@ -5,8 +5,9 @@ module.exports = {
   testMatch: ['**/*.spec.ts'],
   globalSetup: '<rootDir>/tools/test-setup.mjs',
   globalTeardown: '<rootDir>/tools/test-teardown.mjs',
-  // The tests mostly wait for servers, so two cores take three workers.
-  maxWorkers: 3,
+  testSequencer: '<rootDir>/tools/test-order.mjs',
+  // The tests often wait for a timer or a lease, so it takes four workers to keep two cores busy.
+  maxWorkers: 4,
   // Only a hang should fail a test: many start real servers, perhaps on a busy machine.
   testTimeout: 120_000,
   transform: { '\\.ts$': '@swc/jest' },
