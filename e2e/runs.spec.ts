@@ -196,8 +196,12 @@ it('resumes a wait once after a crash, on the version that it started on', async
 });
 
 it('still reads and cancels a run whose version a lowered limit refuses', async () => {
-  const id = await start([{ wait: '30d' }, call('one'), call('two')]);
+  const stages = [{ key: 'rest', name: 'Rest', category: 'started' }];
+  const id = await start([{ wait: '30d' }, call('one'), call('two')], { stages });
   await playbus.restart({ env: { PLAYBUS_MAX_FLOW_NODES: '2' } });
   expect(await ok(api.get(`/runs/${id}`))).toMatchObject({ status: 'waiting', steps: [] });
+  expect((await ok(api.get('/focus-sessions?view=full'))).sessions).toContainEqual(
+    expect.objectContaining({ runId: id, currentStage: 'rest', stages }),
+  );
   expect(await ok(api.post(`/runs/${id}/cancel`))).toMatchObject({ status: 'cancelled' });
 });

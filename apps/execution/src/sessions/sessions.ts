@@ -1,16 +1,19 @@
 import { Injectable } from '@nestjs/common';
+import { Bus } from '@playbus/bus';
 import {
   type Action,
   type ById,
   invalidField,
   notFound,
   type Origin,
+  readVersions,
   Refusal,
   type SessionChange,
   type SessionChoice,
   type Visibility,
 } from '@playbus/contracts';
 import { type Decision, derivedId, EventLog, isUuid } from '@playbus/event-store';
+import { loadWorkPlan } from '@playbus/flow';
 import { LRUCache } from 'lru-cache';
 import { DataSource } from 'typeorm';
 import { Runnables } from '../driver/runnables';
@@ -40,6 +43,7 @@ export class Sessions {
     private readonly database: DataSource,
     private readonly log: EventLog,
     private readonly runnables: Runnables,
+    private readonly bus: Bus,
   ) {}
 
   async find({ workspaceId, id, visibleTo }: ById & Visibility): Promise<SessionRow | null> {
@@ -61,11 +65,7 @@ export class Sessions {
     const row = await manager.findOneByOrFail(SessionRow, { workspaceId, id });
     // A retry moves a run, and so its session, to the current version.
     const run = await manager.findOneByOrFail(RunRow, { workspaceId, id: row.runId });
-    const target = { kind: 'playbook', id: row.playbookId, version: run.version } as const;
-    const runnable = await this.runnables.load(workspaceId, target);
-    if (runnable instanceof Refusal)
-      throw new Error(`Version ${run.version} of "${row.title}" no longer compiles.`);
-    const { work: plan, flow } = runnable;
+    const { plan, hasSteps } = await this.planOf(row, run.version);
     const name = `${id} ${run.version}`;
     const known = this.folded.get(name) ?? { work: initial(plan), version: 0 };
     const missed = await this.log.read<WorkDetail>(workspaceId, workStream(id), known.version);
@@ -74,7 +74,7 @@ export class Sessions {
       version: known.version + missed.length,
     };
     this.folded.set(name, current);
-    return { ...current, row, plan, ended: row.status !== 'active', hasSteps: Boolean(flow) };
+    return { ...current, row, plan, ended: row.status !== 'active', hasSteps };
   }
 
   /** Applies a rule once for the action, however often that is asked for. */
@@ -95,6 +95,19 @@ export class Sessions {
       contends: workStream(row.id),
       decide: (time) => this.decide(row, rule, time),
     });
+  }
+
+  private async planOf(
+    { workspaceId, playbookId: id }: SessionRow,
+    version: number,
+  ): Promise<Pick<Standing, 'plan' | 'hasSteps'>> {
+    const runnable = await this.runnables.load(workspaceId, { kind: 'playbook', id, version });
+    if (!(runnable instanceof Refusal))
+      return { plan: runnable.work, hasSteps: Boolean(runnable.flow) };
+    // As when a limit has been lowered. Like a session with steps, it can end only with its run.
+    const versions = [{ workspaceId, id, version }];
+    const [document] = await this.bus.expect(readVersions, { versions });
+    return { plan: loadWorkPlan(document ?? {}), hasSteps: true };
   }
 
   private async decide(

@@ -184,6 +184,11 @@ export function loadRunnable(
   return hasErrors(problems) ? invalid('invalid_definition', problems) : runnable;
 }
 
+/** A playbook's stages, criteria and outputs, which hold also if its steps do not compile. */
+export function loadWorkPlan(document: JsonObject): WorkPlan {
+  return readWorkPlan(checkShape('playbook', withoutContract(document)).fields);
+}
+
 function checkScheduledAgent(
   { schedule: _cron, ...rest }: JsonObject,
   work: JsonObject,

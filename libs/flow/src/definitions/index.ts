@@ -2,6 +2,7 @@ export {
   type Checked,
   checkDefinition,
   loadRunnable,
+  loadWorkPlan,
   type Runnable,
   splitFields,
 } from './check-definition';
