@@ -264,6 +264,19 @@ steps:
     expect(refused.lines).toEqual([{ kind: 'problem', text: expect.stringContaining('locker') }]);
   });
 
+  it('edits an automation, and knows of playbooks that are not active', async () => {
+    await apply(`status: draft\n${hire('Unfinished')}`);
+    const flow = graph([output('tell', 'notification', { body: 'Wipe the saddles' })]);
+    const { id, name } = await automate(api, flow);
+    const edits = [{ find: 'saddles', replace: 'bells' }];
+    replies({ action: 'draft', automation: name }, { summary: 'Bells.', edits });
+    const turn = await chat({ message: 'Make it the bells' });
+    expect(prompts()[0]?.input.automations).toContain(name);
+    expect(prompts()[0]?.input.inactivePlaybooks).toContain('Unfinished');
+    await ok(save(turn.draft));
+    expect((await api.get(`/automations/${id}`)).text).toContain('Wipe the bells');
+  });
+
   it('chats in the terminal, and drafts from there', async () => {
     const wish = { action: 'draft', text: 'Bike hire' };
     replies(START, wish, { summary: 'Wrote it.', source: hire('Chatted') });

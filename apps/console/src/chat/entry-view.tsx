@@ -11,7 +11,7 @@ const WEB_ADDRESS = /(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)'])/;
 
 interface EntryProps<Shown = Entry> {
   entry: Shown;
-  onSaved(playbookId: string): void;
+  onSaved(id: string): void;
 }
 
 /** The text unchanged, with its web addresses as links. */
@@ -29,11 +29,13 @@ function linked(text: string): ReactNode[] {
 
 function Draft({ entry, onSaved }: EntryProps<Extract<Entry, { kind: 'draft' }>>): ReactNode {
   const { draft, savedId } = entry;
-  const { name, source, difference, problems, testRun, playbookId } = draft;
+  const { name, source, difference, problems, testRun, playbookId, automationId } = draft;
+  const isEdit = Boolean(playbookId ?? automationId);
+  const section = automationId ? 'automations' : 'playbooks';
   const { copilot } = useClient();
   const save = useAction(() => copilot.save(draft), {
     done: `${name} is saved.`,
-    refresh: ['playbooks'],
+    refresh: [section],
     onSuccess: ({ id }) => onSaved(id),
   });
   return (
@@ -41,7 +43,7 @@ function Draft({ entry, onSaved }: EntryProps<Extract<Entry, { kind: 'draft' }>>
       <Stack gap="xs">
         <Text fw={600}>{name}</Text>
         <div className={classes.source} tabIndex={0} role="group" aria-label="The draft">
-          <TextDifference {...(playbookId ? sidesOf(difference) : { before: '', after: source })} />
+          <TextDifference {...(isEdit ? sidesOf(difference) : { before: '', after: source })} />
         </div>
         {problems.map(({ message }, index) => (
           <Text key={index} size="sm" c="var(--mantine-color-yellow-text)">
@@ -51,15 +53,15 @@ function Draft({ entry, onSaved }: EntryProps<Extract<Entry, { kind: 'draft' }>>
         {testRun && <Text size="sm">To test it: {testRun.expect}</Text>}
         <Group justify="space-between" gap="xs">
           <Text size="xs" c="dimmed">
-            {savedId ? 'Saved.' : `Not saved yet.${playbookId ? '' : ' It is active once saved.'}`}
+            {savedId ? 'Saved.' : `Not saved yet.${isEdit ? '' : ' It is active once saved.'}`}
           </Text>
           {savedId ? (
-            <Button component={Link} to={`/playbooks/${savedId}`} variant="default">
+            <Button component={Link} to={`/${section}/${savedId}`} variant="default">
               Open in the editor
             </Button>
           ) : (
             <Button loading={save.isPending} onClick={() => save.mutate()}>
-              {playbookId ? 'Save the change' : 'Save the playbook'}
+              {isEdit ? 'Save the change' : 'Save the playbook'}
             </Button>
           )}
         </Group>

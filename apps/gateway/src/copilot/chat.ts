@@ -4,6 +4,7 @@ import {
   type ChatTurn,
   type CopilotDraft,
   type Definition,
+  type DraftTarget,
   invalidField,
   type JsonObject,
   type LaunchAnswer,
@@ -25,6 +26,7 @@ import { relay } from './relay';
 
 const REMEMBERED_TURNS = 20;
 const MOST_PLAYBOOKS = 500;
+const MOST_NAMES = 100;
 
 const HELD_BACK: ChatLine = {
   kind: 'note',
@@ -80,12 +82,10 @@ export class Chat {
       const rule = `message must be text of 1 to ${LONGEST_INSTRUCTION} characters.`;
       throw new Refused(invalidField('message', 'invalid_field', rule));
     }
-    const query = { status: 'active', limit: MOST_PLAYBOOKS };
-    const { playbooks } = await this.api.get<{ playbooks: Definition[] }>('/playbooks', query);
     const history = this.state.history.slice(-REMEMBERED_TURNS);
     const { value } = await this.model.json({
       instructions: CHAT_INSTRUCTIONS,
-      input: stringifyJson({ playbooks: playbooks.map(introduce), history, message }),
+      input: stringifyJson({ ...(await this.onOffer()), history, message }),
       schema: CHAT_SCHEMA,
     });
     const { turn, done } = await this.act(value as unknown as Decision, message);
@@ -93,16 +93,44 @@ export class Chat {
     return { ...turn, state: { ...turn.state, history } };
   }
 
+  /** What the model may start, and the names of what it can only change. */
+  private async onOffer(): Promise<object> {
+    const [active, drafts, paused, automations] = await Promise.all([
+      this.list('playbooks', MOST_PLAYBOOKS, 'active'),
+      this.list('playbooks', MOST_NAMES, 'draft'),
+      this.list('playbooks', MOST_NAMES, 'paused'),
+      this.list('automations', MOST_NAMES),
+    ]);
+    return {
+      playbooks: active.map(introduce),
+      inactivePlaybooks: [...drafts, ...paused].map(({ name }) => name),
+      automations: automations.map(({ name }) => name),
+    };
+  }
+
+  private async list<Key extends 'playbooks' | 'automations'>(
+    key: Key,
+    limit: number,
+    status?: string,
+  ): Promise<Definition[]> {
+    return (await this.api.get<Record<Key, Definition[]>>(`/${key}`, { limit, status }))[key];
+  }
+
   /** `done` is what the model will remember. It holds nothing that a run has said. */
   private async act(
-    { action, text, playbook, params }: Decision,
+    { action, text, playbook, automation, params }: Decision,
     message: string,
   ): Promise<{ turn: ChatTurn; done: string }> {
     const said = (turn: ChatTurn): { turn: ChatTurn; done: string } => ({
       turn,
       done: turn.lines.map((line) => line.text).join('\n'),
     });
-    if (action === 'draft') return said(await this.draft(text || message, playbook || undefined));
+    if (action === 'draft') {
+      const target = automation
+        ? { automationId: automation }
+        : { playbookId: playbook || undefined };
+      return said(await this.draft(text || message, target));
+    }
     if (action === 'reply' || !playbook)
       return said(this.tell('reply', text || 'Which playbook do you mean?'));
     const path = `/playbooks/${segment('playbook', playbook)}`;
@@ -114,8 +142,8 @@ export class Chat {
     return { turn: after([{ kind: 'note', text: done }], turn), done };
   }
 
-  private async draft(instruction: string, playbookId?: string): Promise<ChatTurn> {
-    const body = { instruction, playbookId };
+  private async draft(instruction: string, target: DraftTarget): Promise<ChatTurn> {
+    const body = { instruction, ...target };
     const draft = await this.api.ask<CopilotDraft>('POST', '/copilot/draft', { body });
     if (draft instanceof Refusal) return this.refuse(draft);
     return { ...this.tell('reply', draft.summary), draft };

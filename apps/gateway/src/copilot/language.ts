@@ -35,6 +35,7 @@ const RULES = `- An action is \`tool: <step or verb>\`, with its fields beside i
 - Conditions and filters: = != < <= > >= AND OR NOT IN LIKE, IS NULL, arithmetic, now, today, 7_days, days_since_<field>. Text is in single quotes, and a bare word is a name. There are no functions and no ternary.
 - Pipes: default, uppercase, lowercase, trim, length, join, sum, round, number, currency: 'EUR', date: 'yyyy-MM-dd', filter: item.x > 1, map: item.x.
 - After a query of "orders", steps.<id>.orders is the list. A tool step that reads steps.<id>.order runs once for each record; after \`limit: 1\`, any step may read it.
+- For a cc that only some records get, filter a list: cc: "{{ ['lead@example.com'] | filter: steps.<id>.order.total > 900 }}".
 - Declare each variable. Ask for it before it is read, or make it required. Mark PINs and passwords \`secure: true\`. A credential is {{ secrets.<name> }}, never text.
 - A playbook that asks questions ends each path with a message. One with no trigger is started by hand.
 - Send to people outside through draft_for_approval, unless told otherwise.`;

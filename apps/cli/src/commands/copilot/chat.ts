@@ -33,7 +33,7 @@ export async function chat({ client, options }: Invocation<{ yes?: boolean }>): 
       recite(person, turn);
       const { draft } = turn;
       if (!draft) continue;
-      if (!options.json) showDraft(draft, draft.playbookId !== undefined);
+      if (!options.json) showDraft(draft, Boolean(draft.playbookId ?? draft.automationId));
       if (!options.yes && !(await agrees(person, savingQuestion(draft)))) continue;
       await saveAndSay(client, draft, options.json).catch((error: unknown) =>
         person.tell('problem', survivable(error)),
