@@ -1,14 +1,7 @@
-import {
-  Button,
-  Group,
-  PasswordInput,
-  SegmentedControl,
-  Stack,
-  Text,
-  TextInput,
-} from '@mantine/core';
-import type { DryRun, Json, JsonObject, Question, TestData, Trigger } from '@playbus/contracts';
+import { Button, SegmentedControl, Stack, Text } from '@mantine/core';
+import type { DryRun, Json, JsonObject, TestData, Trigger } from '@playbus/contracts';
 import { type ReactNode, useState } from 'react';
+import { QuestionForm } from '../../inbox/answer-form';
 import { client } from '../../session/client';
 import { Failure } from '../../ui/states';
 import { useAction } from '../../ui/use-action';
@@ -101,36 +94,17 @@ function DryTest(): ReactNode {
       {run.error && <Failure error={run.error} />}
       {run.data && (
         <Outcome run={run.data} actions={run.data.actions}>
-          {question && <QuestionForm key={run.submittedAt} question={question} onAnswer={answer} />}
+          {question && (
+            <QuestionForm
+              key={run.submittedAt}
+              question={question}
+              onAnswer={answer}
+              autoFocus
+              hideProblem
+            />
+          )}
         </Outcome>
       )}
     </>
-  );
-}
-
-function QuestionForm(props: { question: Question; onAnswer(text: string): void }): ReactNode {
-  const { type, options, secure } = props.question;
-  const [typed, setTyped] = useState('');
-  const Input = secure ? PasswordInput : TextInput;
-  return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (typed) props.onAnswer(typed);
-      }}
-    >
-      <Group gap="xs" wrap="nowrap">
-        <Input
-          flex={1}
-          aria-label="Your answer"
-          placeholder={options?.join(', ') ?? type}
-          autoComplete="off"
-          autoFocus
-          value={typed}
-          onChange={(event) => setTyped(event.currentTarget.value)}
-        />
-        <Button type="submit">Answer</Button>
-      </Group>
-    </form>
   );
 }
