@@ -105,6 +105,20 @@ it('lets a member search, filter and run playbooks on a selection', async () => 
   );
 });
 
+it('starts a playbook from a button on Home, on a record that is picked by its title', async () => {
+  const source = `name: Sound the depth
+trigger: { type: user_triggered, button_label: Sound, surfaces: [dashboard] }
+params: [{ name: place, type: entity }]
+steps: [{ end: '{{ place }}' }]`;
+  await playbus.api.post('/apply', { source });
+  const page = await browser.open(playbus, '/');
+  await button(page, 'Sound').click();
+  await choose(page, 'Place', 'Heron');
+  await answer(page, 'Run');
+  await page.waitForURL(/\/runs\//);
+  await eventually(async () => (await read(new URL(page.url()).pathname)).message === 'heron');
+});
+
 it('edits only what was touched, and keeps the history of a deleted record', async () => {
   const page = await browser.open(playbus, '/records/odd%2Fone', { ...PHONE, colorScheme: 'dark' });
   await heading(page, MARKUP);

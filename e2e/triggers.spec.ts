@@ -300,6 +300,9 @@ it('lists the buttons of a kind, and runs one on a selection', async () => {
   const { run } = await ok(clerk.api.post(`/playbooks/${id}/run`, { selectedIds: ['a', 'b'] }));
   expect((await ended(api, run.id)).message).toBe(`${clerk.id} chose 2`);
   expect(await cli('playbook', 'run', id, '--selected', 'a,b,c', '--watch')).toContain('chose 3');
+
+  const bulk = await applySteps(api, steps);
+  expect(await listOf('buttons', 1, 'profileSlug=shed')).toMatchObject([{ id: bulk }]);
 });
 
 describe('workers', () => {

@@ -8,6 +8,7 @@ import { useWaiting } from '../shell/use-waiting';
 import { Page } from '../ui/page';
 import { Failure } from '../ui/states';
 import { ActivityFeed } from './activity-feed';
+import { DashboardButtons } from './dashboard-buttons';
 import { LatestRuns } from './latest-runs';
 
 // The charts' library is as large as all the rest of this page.
@@ -79,6 +80,7 @@ export function Component(): ReactNode {
         />
       }
     >
+      <DashboardButtons />
       <SimpleGrid cols={{ base: 2, md: 4 }}>
         <Figure label="Runs" value={runs} note={`In the last ${label}`} to="/runs" />
         <Figure

@@ -20,8 +20,10 @@ function useButtons(profileSlug: string, other: 'list' | 'detail'): UseQueryResu
     queryKey: ['buttons', 'of kind', profileSlug],
     queryFn: () => readAll((paging) => client.buttons.list({ profileSlug, ...paging })),
     select: (buttons) =>
-      buttons.filter(
-        ({ surfaces }) => surfaces.length === 0 || surfaces.some((one) => !elsewhere.test(one)),
+      buttons.filter(({ surfaces, bulkOnly }) =>
+        bulkOnly
+          ? other === 'detail'
+          : surfaces.length === 0 || surfaces.some((one) => !elsewhere.test(one)),
       ),
   });
 }
@@ -50,8 +52,8 @@ export function RunPlaybook({ kind, records }: { kind: string; records: Chosen[]
     return (
       <Menu.Item disabled>
         <Text size="xs" maw={260}>
-          No active playbook is for this kind. One shows here if it has the kind as its subject, or
-          a button for it.
+          No active playbook is for this kind. One shows here if it has the kind as its subject, has
+          a button for it, or reads context.selected_ids.
         </Text>
       </Menu.Item>
     );

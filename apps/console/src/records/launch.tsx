@@ -11,7 +11,7 @@ import { inWords } from '../ui/in-words';
 import { messageOf } from '../ui/states';
 import { StatusBadge } from '../ui/status-badge';
 import { valueWords } from './properties';
-import { RecordPicker } from './record-tasks';
+import { RecordPicker } from './record-picker';
 
 export type Chosen = Pick<Entity, 'id' | 'title'>;
 
@@ -44,6 +44,10 @@ function paramField(
   };
 }
 
+function wordsFor(records: Chosen[]): string | undefined {
+  return records.length > 1 ? `${records.length} records` : records[0]?.title;
+}
+
 async function start(
   button: Button,
   records: Chosen[],
@@ -51,7 +55,7 @@ async function start(
   force?: true,
 ): Promise<Outcome> {
   const only = records.length === 1 ? records[0] : undefined;
-  const about = only?.title ?? `${records.length} records`;
+  const about = wordsFor(records) ?? button.name;
   if (button.kind === 'automation') {
     const { runId } = await client.automations.trigger(button.id, { entityId: only?.id ?? null });
     return { about, status: 'running', path: `/runs/${runId}` };
@@ -115,6 +119,7 @@ export async function wantsRunForEach({ id }: Button): Promise<boolean> {
 
 export function launch(button: Button, records: Chosen[], isForEach = false): Task {
   const isMany = records.length > 1;
+  const about = wordsFor(records);
   // An automation takes no starting values.
   const asked = button.params.filter(
     ({ type }) => button.kind === 'playbook' && type !== 'document',
@@ -128,7 +133,7 @@ export function launch(button: Button, records: Chosen[], isForEach = false): Ta
   return task<Record<string, string | boolean>, Outcome[]>({
     label: button.label,
     action: 'Run',
-    note: `Runs "${button.name}" on ${isMany ? `${records.length} records` : `"${records[0]?.title}"`}.`,
+    note: `Runs "${button.name}"${about ? ` on ${isMany ? about : `"${about}"`}` : ''}.`,
     fields: [...asked.map(paramField), ...(isMany ? [each] : [])],
     initial: { each: isForEach },
     perform: async (values) => {

@@ -1,13 +1,10 @@
-import { Select } from '@mantine/core';
-import { useDebouncedValue } from '@mantine/hooks';
 import type { Entity, Json, Relation } from '@playbus/contracts';
-import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
 import { client } from '../session/client';
-import { type Named, readAll } from '../tasks/names';
+import { readAll } from '../tasks/names';
 import { changesBetween, fromPairs, offeredPair, toPairs } from '../tasks/pairs';
-import { type Control, type Field, task, type Task } from '../tasks/task';
+import { type Field, task, type Task } from '../tasks/task';
 import { kindPath, recordPath } from './paths';
+import { RecordPicker } from './record-picker';
 
 const MOST_OFFERED = 12;
 const refresh = ['entities'];
@@ -82,40 +79,6 @@ export function deleteRecord({ id, title, profileSlug }: Entity): Task {
     refresh,
     leadsTo: () => kindPath(profileSlug),
   };
-}
-
-export function RecordPicker({
-  kind,
-  value,
-  onChange,
-  ...frame
-}: Control & { kind?: string }): ReactNode {
-  const [typed, setTyped] = useState('');
-  const [chosen, setChosen] = useState<Named>();
-  const [q] = useDebouncedValue(typed === chosen?.label ? '' : typed, 300);
-  const found = useQuery({
-    queryKey: ['record search', kind, q],
-    queryFn: () => client.entities.list({ profileSlug: kind || undefined, q, limit: 20 }),
-  });
-  const options = (found.data?.items ?? []).map(({ id, title }) => ({ value: id, label: title }));
-  const isListed = options.some((option) => option.value === chosen?.value);
-  return (
-    <Select
-      {...frame}
-      searchable
-      placeholder="Search by title"
-      error={found.error?.message}
-      nothingFoundMessage={found.isPending ? 'Searching…' : 'No record matches'}
-      data={chosen && !isListed ? [chosen, ...options] : options}
-      filter={({ options: all }) => all}
-      onSearchChange={setTyped}
-      value={(value as string) || null}
-      onChange={(id, option) => {
-        setChosen(option ?? undefined);
-        onChange(id ?? '');
-      }}
-    />
-  );
 }
 
 export function relate({ id, title }: Entity): Task {

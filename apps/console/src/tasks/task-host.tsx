@@ -93,7 +93,7 @@ function TaskForm({ task, close }: { task: Task; close(): void }): ReactNode {
 }
 
 /** A section's layout. The dialog is kept here, since a refresh may take away the row that opened it. */
-export function TaskHost(): ReactNode {
+export function TaskHost({ children = <Outlet /> }: { children?: ReactNode }): ReactNode {
   const navigate = useNavigate();
   const [open, setOpen] = useState<{ task?: Task; count: number }>({ count: 0 });
   const close = (): void => setOpen(({ count }) => ({ count }));
@@ -115,7 +115,7 @@ export function TaskHost(): ReactNode {
   const isWide = task?.fields?.some(({ type }) => ['pairs', 'code', 'long'].includes(type ?? ''));
   return (
     <StartTask value={start}>
-      <Outlet />
+      {children}
       <Modal
         opened={Boolean(task)}
         onClose={close}

@@ -82,7 +82,8 @@ export class DefinitionStore {
       .andWhere("definition.status = 'active'")
       .andWhere(
         `(definition.started_by::jsonb @> '[{"button": true}]'
-          OR definition.kind = 'playbook' AND definition.document -> 'subjectProfile' IS NOT NULL)`,
+          OR definition.kind = 'playbook' AND (definition.document -> 'subjectProfile' IS NOT NULL
+            OR strpos(definition.document::text, 'context.selected_ids') > 0))`,
       )
       .orderBy('definition.createdAt')
       .addOrderBy('definition.name')

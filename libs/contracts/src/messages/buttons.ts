@@ -12,6 +12,8 @@ export interface Button {
   surfaces: string[];
   /** The kind of entity that it is for, if it names one. */
   profileSlug: string | null;
+  /** It is for a selection of records, of any kind, and for nothing else. */
+  bulkOnly?: true;
   /** What its run can be given. */
   params: {
     name: string;

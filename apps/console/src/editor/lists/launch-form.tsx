@@ -1,7 +1,8 @@
-import { Button, Stack, TextInput } from '@mantine/core';
+import { Button, Stack } from '@mantine/core';
 import { Proposed } from '@playbus/client';
 import type { Json, JsonObject, LaunchAnswer } from '@playbus/contracts';
 import { type FormEvent, type ReactNode, useState } from 'react';
+import { RecordPicker } from '../../records/record-picker';
 import { client } from '../../session/client';
 import { Failure } from '../../ui/states';
 import { useAction } from '../../ui/use-action';
@@ -38,7 +39,7 @@ export function LaunchForm({
       if (definition.kind === 'automation')
         return (await client.post<{ runId: string }>(`${path}/trigger`, { payload, test: isTest }))
           .runId;
-      const body = { params, subjectId: subjectId.trim() || undefined, test: isTest };
+      const body = { params, subjectId: subjectId || undefined, test: isTest };
       const { status, message, run } = await client.post<LaunchAnswer>(`${path}/run`, body);
       if (status === 'blocked' || status === 'skipped') throw new Error(message);
       return run.id;
@@ -62,11 +63,12 @@ export function LaunchForm({
           />
         )}
         {subject && (
-          <TextInput
+          <RecordPicker
             label="Record"
-            description={`The ID of the ${String(subject)} that it is about.`}
+            description={`The ${String(subject)} that it is about.`}
+            kind={String(subject)}
             value={subjectId}
-            onChange={(event) => setSubjectId(event.currentTarget.value)}
+            onChange={(id) => setSubjectId(id as string)}
           />
         )}
         {launch.error && !(launch.error instanceof Proposed) && <Failure error={launch.error} />}

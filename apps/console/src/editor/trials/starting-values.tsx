@@ -1,6 +1,7 @@
 import { PasswordInput, Select, TextInput } from '@mantine/core';
 import { isJsonObject, type Json, type JsonObject } from '@playbus/contracts';
 import type { ReactNode } from 'react';
+import { RecordPicker } from '../../records/record-picker';
 import { typedText } from '../forms/typed-values';
 import { listAt, valueAt, withValue } from '../source/paths';
 
@@ -32,6 +33,8 @@ export function StartingValues({ document, values, onChange }: StartingValuesPro
         withAsterisk: required === true,
         value: typedText(valueAt(values, [name])),
       };
+      if (type === 'entity' && !secure)
+        return <RecordPicker key={name} {...shared} onChange={(id) => set(id as string)} />;
       const choices: Json | undefined = type === 'boolean' ? ['yes', 'no'] : options;
       if (Array.isArray(choices) && !secure)
         return (

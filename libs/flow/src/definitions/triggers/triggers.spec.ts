@@ -206,3 +206,14 @@ it.each<[JsonObject, { profileSlug?: string; surface?: string }, boolean]>([
   const buttons = buttonsOf(whole(fields), check(fields).triggers);
   expect(buttons.map((button) => buttonApplies(button, filter))).toEqual([expected]);
 });
+
+it('offers a manual playbook that reads a selection on every list, and nowhere else', () => {
+  const buttons = (fields) => buttonsOf(whole(fields), check(fields).triggers);
+  const steps = [{ end: '{{ context.selected_ids | length }} trays' }];
+  const filters = [{ profileSlug: 'bed' }, { surface: 'bed_list' }, { surface: 'dashboard' }];
+  expect(
+    buttons({ steps }).flatMap((button) => filters.map((filter) => buttonApplies(button, filter))),
+  ).toEqual([true, true, false]);
+  expect(buttons({ steps, trigger: { type: 'event', event: 'tray.sown' } })).toEqual([]);
+  expect(buttons({ steps: [{ end: 'No trays' }] })).toEqual([]);
+});
