@@ -23,8 +23,9 @@ const ICONS: [RegExp, TablerIcon][] = [
   [/^(automation|playbook|definition)\./, IconBook2],
 ];
 
-function Entry({ type, text, runId, timestamp }: Activity): ReactNode {
+function Entry({ type, text, runId, subjectId, timestamp }: Activity): ReactNode {
   const Icon = ICONS.find(([pattern]) => pattern.test(type))?.[1] ?? IconActivity;
+  const path = type.startsWith('proposal.') ? `/inbox/${subjectId}` : runId && `/runs/${runId}`;
   return (
     <Group component="li" gap="sm" wrap="nowrap" align="flex-start">
       <Icon
@@ -35,8 +36,8 @@ function Entry({ type, text, runId, timestamp }: Activity): ReactNode {
         aria-hidden
       />
       <Text component="div" size="sm" flex={1} lineClamp={2} style={{ overflowWrap: 'anywhere' }}>
-        {runId ? (
-          <Anchor component={Link} to={`/runs/${runId}`} inherit c="inherit">
+        {path ? (
+          <Anchor component={Link} to={path} inherit c="inherit">
             {text}
           </Anchor>
         ) : (

@@ -55,6 +55,10 @@ const ENDINGS: Record<string, string> = {
   blocked_by_policy: 'was blocked by policy',
 };
 
+function proposal(verb: unknown): string {
+  return verb === 'run.continue' ? "a run's gate" : `a proposal of ${plain(verb)}`;
+}
+
 /** Work in one user's name. */
 const OWN: Record<string, Words> = {
   'run.finish.completed': ({ name, status, error }) =>
@@ -66,8 +70,8 @@ const OWN: Record<string, Words> = {
     verb === 'run.continue'
       ? `${who} stopped at a gate.`
       : `${who} asked for approval of ${plain(verb)}.`,
-  'proposal.approved.completed': ({ verb }, who) => `${who} approved a proposal of ${plain(verb)}.`,
-  'proposal.rejected.completed': ({ verb }, who) => `${who} rejected a proposal of ${plain(verb)}.`,
+  'proposal.approved.completed': ({ verb }, who) => `${who} approved ${proposal(verb)}.`,
+  'proposal.rejected.completed': ({ verb }, who) => `${who} rejected ${proposal(verb)}.`,
 };
 
 export const SHARED_TYPES = Object.keys(SHARED);
