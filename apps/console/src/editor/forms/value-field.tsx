@@ -39,7 +39,10 @@ interface Frame {
   description?: ReactNode;
   error?: ReactNode;
   withAsterisk?: boolean;
+  style?: Record<string, string>;
 }
+
+const WARNING = { '--mantine-color-error': 'var(--mantine-color-yellow-text)' };
 
 type ControlProps = Omit<ValueFieldProps, 'label'> & { frame: Frame };
 
@@ -50,6 +53,7 @@ export function ValueField({ label, ...props }: ValueFieldProps): ReactNode {
     description: schema.description && <Prose text={schema.description} />,
     error: problem && [problem.message, /missing/.test(problem.code) ? '' : problem.hint].join(' '),
     withAsterisk: required,
+    style: problem?.severity === 'warning' ? WARNING : undefined,
   };
   const Control = CONTROLS[controlFor(schema, value)];
   return <Control {...props} frame={frame} />;

@@ -8,8 +8,13 @@ function wordsOf(trigger: Trigger): string {
       use24HourTimeFormat: true,
       throwExceptionOnParseError: false,
     });
-  if (trigger.type === 'data_change') return 'When a record changes';
-  return trigger.type === 'webhook' ? 'On a webhook' : `On ${trigger.eventPattern}`;
+  const { type, on, eventPattern, filters: { profileSlug: kind, source } = {} } = trigger;
+  if (type === 'data_change')
+    return on && typeof kind === 'string'
+      ? `On ${on.join(' or ')} of ${kind}`
+      : 'When a record changes';
+  if (type !== 'webhook') return `On ${eventPattern}`;
+  return typeof source === 'string' ? `On a webhook from ${source}` : 'On a webhook';
 }
 
 /** What starts a definition, in a few words. */
