@@ -25,7 +25,9 @@ export function unknownName(name: string, known: string[], knowsAllConstants?: b
     knowsAllConstants
       ? `"${name}" is neither a variable nor a constant.`
       : `"${name}" is no variable, so it must be a constant of the workspace.`,
-    didYouMean(name, known) ??
+    (name === 'subject'
+      ? 'A step reads its subject as trigger.record.'
+      : didYouMean(name, known)) ??
       'Declare it as a variable or a constant. In a condition, text needs quotes.',
   ];
 }
