@@ -322,6 +322,7 @@ describe('with a model', () => {
     await ok(admin.post(`/agent-work/${id}/report`, { result: 'Sold', reason: 'Not worth it' }));
     expect(await ok(admin.get(path))).toMatchObject({ status: 'closed', summary: 'Sold' });
     const outside = await openGoal({ executor: 'external-agent' });
+    await workOf(admin, outside.runId);
     expect((await ok(admin.get('/agent-work'))).work).toMatchObject([{ runId: outside.runId }]);
   });
 

@@ -43,7 +43,7 @@ afterAll(() => Promise.all([playbus?.stop(), model?.stop()]));
 
 async function talk(name: string, params = {}, api = playbus.api) {
   const { id } = (await ok(api.post(`/playbooks/${name}/run`, { params }))).run;
-  const asked = () => eventually(async () => (await ok(api.get(`/runs/${id}`))).question);
+  const asked = () => eventually(async () => (await ok(api.get(`/runs/${id}`))).question ?? false);
   await asked();
   const send = (bytes: Buffer | string) =>
     api.raw('POST', `/runs/${id}/answer?fileName=upload`, bytes, {

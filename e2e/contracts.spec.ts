@@ -82,8 +82,9 @@ async function approve(request: Promise<Answer>, verb: string, body?: object): P
   const before = await phases(verb);
   expect(before.at(-1)).toBe('requested');
   await succeed(admin.post(`/proposals/${id}/approve`, body));
-  await eventually(async () => (await phases(verb)).length > before.length);
-  expect((await phases(verb)).slice(before.length)).toEqual(['validated', 'completed']);
+  await eventually(async () =>
+    expect((await phases(verb)).slice(before.length)).toEqual(['validated', 'completed']),
+  );
 }
 
 it('is live once a person approves, with the rights of the key', async () => {

@@ -231,7 +231,7 @@ describe('throttle', () => {
     await eventually(async () =>
       expect((await decided(events[2], 'deferred')).reason).toContain('throttle'),
     );
-    expect(called()).toEqual(['/east/0', '/east/1']);
+    await eventually(() => expect(called()).toEqual(['/east/0', '/east/1']));
     await eventually(async () => {
       await cluster.sql(
         `WITH aged AS (UPDATE log.events SET time = time - interval '1 hour' WHERE stream LIKE 'lane:%')

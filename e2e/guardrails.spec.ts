@@ -87,7 +87,10 @@ it('drafts for each quiet deal within its limits, and sends only what is approve
   expect((await listed(admin, 'actions', 'outcome=blocked'))[0].reason).toBe(
     'c32@client.test is listed in do_not_contact (exclude_recipients_in).',
   );
-  expect(mail.messages).toEqual([]);
+  // The owners get their notices by mail too, a few seconds after the drafts.
+  const toClients = () =>
+    mail.messages.filter(({ recipients }) => !recipients.join().endsWith('@staff.test'));
+  expect(toClients()).toEqual([]);
 
   const { api } = owners[1];
   const [listedSince, wanted] = inboxes[1];
@@ -104,10 +107,10 @@ it('drafts for each quiet deal within its limits, and sends only what is approve
     });
     expect((await ok(api.get(`/proposals/${wanted.id}`))).performedAt).toBeDefined();
   });
-  expect(mail.messages).toMatchObject([
+  expect(toClients()).toMatchObject([
     { recipients: [wanted.recipient], subject: wanted.action.args.subject },
   ]);
-  expect(mail.messages[0].text?.trim()).toBe(wanted.action.args.body);
+  expect(toClients()[0].text?.trim()).toBe(wanted.action.args.body);
 });
 
 it('has a send wait, and go as it was edited', async () => {

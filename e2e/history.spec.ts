@@ -422,6 +422,8 @@ describe('a replay', () => {
     const wish = { since: day(0), mode: 'missed', backfill: true };
     const slow = (await api.post('/replays', { ...wish, rate: 0.01 })).body.id;
     await completed(1);
+    // A turn is logged after its runs have started.
+    await eventually(async () => (await api.get(`/replays/${slow}`)).body.started === 1);
     expect((await api.post(`/replays/${slow}/cancel`)).body).toMatchObject({
       status: 'cancelled',
       started: 1,

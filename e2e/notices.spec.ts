@@ -85,8 +85,11 @@ it('neither loses nor repeats any of a burst, though the mail server defers it',
   await eventually(() => beside.playbus.logs().includes('will be tried again'));
   await drained('log.outbox');
   await drained("notifications.forwards WHERE channel = 'slack'");
-  await beside.playbus.restart();
+  // The pauses grow to minutes, so the mail server recovers while nothing can fail once more.
+  await beside.playbus.end('SIGTERM');
   mail.refusals.clear();
+  await beside.database.query('UPDATE notifications.forwards SET due_at = now()');
+  await beside.playbus.restart();
   await drained('log.outbox');
   await drained('notifications.forwards');
   expect(await inbox(di)).toHaveLength(40);

@@ -111,7 +111,8 @@ it('refuses the workspace whose backlog is full at every door, and no other', as
 
   const refused = await eventually(async () => {
     const answer = await publish(api, 'probe');
-    return answer.status !== 202 && answer;
+    // The batch may for a moment have been a backlog of events, which is no lasting refusal.
+    return answer.text.includes('runs that wait') && answer;
   });
   expect(refused.body.error).toContain('PLAYBUS_MAX_BACKLOG');
   for (const { status, headers, body } of [

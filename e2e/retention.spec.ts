@@ -22,11 +22,11 @@ const count = async (rows: string) => (await database.query(`SELECT FROM ${rows}
 const streams = (prefix: string) => count(`log.events WHERE stream LIKE '${prefix}%'`);
 
 /** Lets an hour go by for each pass, since the services follow one another. */
-function afterPasses(check: () => Promise<void>, stepMs = 3_600_000) {
+function afterPasses(check: () => Promise<void>, { stepMs = 3_600_000, passes = 48 } = {}) {
   return eventually(async () => {
-    await clock.jumpTo(playbus, clock.now() + stepMs);
+    if (passes-- > 0) await clock.jumpTo(playbus, clock.now() + stepMs);
     await eventually(check, 1200);
-  }, 20_000);
+  });
 }
 
 async function replayMissed(since: string) {
@@ -89,11 +89,16 @@ it('expires what nothing can use, and prunes nothing young', async () => {
   );
   const runs = await count('execution.runs');
   await clock.jumpTo(playbus, clock.now() + DAY);
-  await afterPasses(async () => {
-    const { rows } = await database.query('SELECT DISTINCT run_id FROM vault.run_values');
-    expect(rows.map((row) => row.run_id).sort()).toEqual([made.jammed, scene.runs.secure].sort());
-    expect([await count('log.payloads'), await count('gateway.idempotency_keys')]).toEqual([0, 0]);
-  });
+  await afterPasses(
+    async () => {
+      const { rows } = await database.query('SELECT DISTINCT run_id FROM vault.run_values');
+      expect(rows.map((row) => row.run_id).sort()).toEqual([made.jammed, scene.runs.secure].sort());
+      expect([await count('log.payloads'), await count('gateway.idempotency_keys')]).toEqual([
+        0, 0,
+      ]);
+    },
+    { passes: 12 },
+  );
   expect(await count('execution.runs')).toBeGreaterThanOrEqual(runs as number);
   expect(await repeatedWrite(api)).not.toBe(scene.writtenId);
 });
@@ -140,7 +145,10 @@ it('leaves the log, the lists and a replay in agreement', async () => {
   ] as [string, string?][]) {
     const items: { id: string }[] = await list(path, name);
     const statuses = await Promise.all(items.map(({ id }) => status(`/${path}/${id}`)));
-    expect({ [path]: new Set(statuses) }).toEqual({ [path]: new Set([200]) });
+    // The last pass may still be at work, and what it has pruned meanwhile is not listed either.
+    const kept = new Set((await list(path, name)).map(({ id }) => id));
+    const ofKept = statuses.filter((_, index) => kept.has(items[index].id));
+    expect({ [path]: new Set(ofKept) }).toEqual({ [path]: new Set([200]) });
   }
   expect(await playbus.cli(['rebuild', '--dry-run'])).toMatchObject({ code: 0 });
   expect((await ok(api.get(`/runs?playbookId=${made.watcher}`))).total).toBe(0);
@@ -169,16 +177,19 @@ it('leaves nothing of runs and events once they are all over', async () => {
   );
   await clock.jumpTo(playbus, clock.now() + 100 * DAY);
   const prefixes = ['run', 'session', 'event', 'left', 'send', 'agent-work', 'webhook-delivery'];
-  await afterPasses(async () => {
-    const left = await Promise.all(
-      prefixes.map(async (prefix) => [prefix, await streams(`${prefix}:`)]),
-    );
-    expect(left.filter(([, events]) => events !== 0)).toEqual([]);
-    expect(
-      await count("log.events WHERE stream LIKE 'fire:%' AND detail->>'eventId' LIKE 'moor-%'"),
-    ).toBe(0);
-    expect(await count('governance.actions WHERE run_id IS NOT NULL')).toBe(0);
-  }, DAY);
+  await afterPasses(
+    async () => {
+      const left = await Promise.all(
+        prefixes.map(async (prefix) => [prefix, await streams(`${prefix}:`)]),
+      );
+      expect(left.filter(([, events]) => events !== 0)).toEqual([]);
+      expect(
+        await count("log.events WHERE stream LIKE 'fire:%' AND detail->>'eventId' LIKE 'moor-%'"),
+      ).toBe(0);
+      expect(await count('governance.actions WHERE run_id IS NOT NULL')).toBe(0);
+    },
+    { stepMs: DAY },
+  );
   expect(await playbus.cli(['rebuild', '--dry-run'])).toMatchObject({ code: 0 });
   expect(playbus.logs()).not.toMatch(/"level":"error"/);
 });

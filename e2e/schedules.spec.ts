@@ -91,7 +91,12 @@ describe('a tick', () => {
       if (round === 5) await cluster.kill(victim!);
       // What the dead replica had claimed falls due again without the wait for its lease.
       if (round === 5) await rewind(id, round);
-      await settled(id);
+      await eventually(async () => {
+        if ((await runsOf(id)).length >= round) return true;
+        // A replica that was still at work on the round before has set the timer forward again.
+        await rewind(id, round);
+        return false;
+      });
     }
     const runs = await runsOf(id);
     expect(runs.map(({ message }) => message)).toEqual(
@@ -177,7 +182,7 @@ describe('overlap', () => {
     await rewind(id, 2);
     const [first, second] = await eventually(async () => {
       const runs = await runsOf(id);
-      return runs[0].steps.length > 0 && runs;
+      return runs.length > 1 && runs[0].steps.length > 0 && runs;
     });
     expect(second).toMatchObject({ status: 'waiting', steps: [] });
     await ok(api.post(`/runs/${first.id}/cancel`));

@@ -28,11 +28,21 @@ export async function dumpDatabase(url: string): Promise<string> {
   }
 }
 
+/** A running server may delete a file after it was listed. */
+function readUnlessGone(path: string): string {
+  try {
+    return readFileSync(path, 'latin1');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
+    throw error;
+  }
+}
+
 /** The bytes of every file below a folder. */
 export function dumpFolder(folder: string): string {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
-    .map((entry) => readFileSync(join(entry.parentPath, entry.name), 'latin1'))
+    .map((entry) => readUnlessGone(join(entry.parentPath, entry.name)))
     .join('\n');
 }
 
