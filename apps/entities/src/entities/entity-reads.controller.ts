@@ -32,6 +32,7 @@ import { selectFacets } from '../facets/facet.table';
 import { RecordReader } from '../records/record-reader';
 import { readHistory } from './history';
 import { readKindCounts, readKinds } from './kinds';
+import { checkLinkedFields } from './linked-fields';
 import { planSearch } from './plan-search';
 import { readFilter } from './read-filter';
 import { selectEntity } from './select-entities';
@@ -71,7 +72,8 @@ export class EntityReadsController {
     const filter = request.filter === undefined ? undefined : readFilter(request.filter, now);
     if (filter instanceof Refusal) return filter;
     const search = { workspaceId, asOf, kind, filter, text };
-    return this.records.page(await planSearch(this.database, search), request);
+    const linked = await checkLinkedFields(this.database, search);
+    return linked ?? this.records.page(await planSearch(this.database, search), request);
   }
 
   @Answers(queryEntities)
@@ -79,12 +81,15 @@ export class EntityReadsController {
     workspaceId,
     args: { kind, filter, sort, limit },
   }: Action<EntityQuery>): Promise<{ entities: Entity[] } | Refusal> {
-    const selection = await planSearch(this.database, {
+    const search = {
       workspaceId,
       kind,
       filter: filter as unknown as ClosedFilter | undefined,
       sort,
-    });
+    };
+    const linked = await checkLinkedFields(this.database, search);
+    if (linked) return linked;
+    const selection = await planSearch(this.database, search);
     const entities = await this.records.all<Entity>({ ...selection, oldestFirst: true }, limit);
     return entities instanceof Refusal ? entities : { entities };
   }
