@@ -41,6 +41,19 @@ describe('a notification', () => {
     ]);
   });
 
+  it('is not sent again on the same day, with dedupe', async () => {
+    const tell = (title: string) => runOutput('notification', { title, dedupe: true });
+    const runs = await Promise.all([tell('Fog'), tell('Fog'), tell('Ice')]);
+    const sent = await inbox(otto);
+    // The day may have ended between the two.
+    const days = new Set(
+      runs.flatMap((run) => [run.startedAt, run.completedAt]).map((at) => at.slice(0, 10)),
+    );
+    if (days.size === 1) expect(sent.map(({ title }) => title).sort()).toEqual(['Fog', 'Ice']);
+    const suppressed = runs.filter((run) => run.steps.at(-1).output.status === 'suppressed');
+    expect(suppressed).toHaveLength(3 - sent.length);
+  });
+
   it('goes to a user who is named by id, handle or email, and to no stranger', async () => {
     for (const userId of [ines.id, 'ines', 'ines@example.com'])
       await runOutput('notification', { userId, body: 'Tide' });

@@ -14,13 +14,37 @@ export interface EventTrigger extends ChangeTrigger {
   filters?: JsonObject;
 }
 
+/** Synap emits these, and nothing here does. */
+const LIFECYCLE = /^(entity|focus_session)\.(?:transition|signal)\./;
+const FOR_LIFECYCLE = {
+  entity: 'Use entity.update.completed, with a filter such as {"changed.status": true}.',
+  focus_session: 'Use focus_session.stage_changed.completed or focus_session.close.completed.',
+};
+
+function noSuchEvent(pattern: string, hint: string): Problem[] {
+  const message = `None of Playbus's own events matches "${pattern}".`;
+  return [{ severity: 'warning', code: 'unknown_event_type', message, hint }];
+}
+
 function patternProblems(pattern: string): Problem[] {
   const problems = checkPattern(pattern);
+  const subject = LIFECYCLE.exec(pattern)?.[1] as keyof typeof FOR_LIFECYCLE | undefined;
+  if (subject && problems.length === 0) return noSuchEvent(pattern, FOR_LIFECYCLE[subject]);
   const meant = problems.length === 0 && nearMiss(pattern);
-  if (!meant) return problems;
-  const message = `None of Playbus's own events matches "${pattern}".`;
-  const hint = `Did you mean "${meant}"?`;
-  return [{ severity: 'warning', code: 'unknown_event_type', message, hint }];
+  return meant ? noSuchEvent(pattern, `Did you mean "${meant}"?`) : problems;
+}
+
+function nestedProperties({ eventPattern, filters = {} }: EventTrigger): Problem[] {
+  if (!eventPattern.startsWith('entity.')) return [];
+  return Object.keys(filters)
+    .filter((key) => key.startsWith('properties.'))
+    .map((key) => ({
+      severity: 'warning',
+      code: 'doubtful_filter',
+      message: `An entity's properties are flat in its events, so "${key}" is missing there.`,
+      hint: `Write "${key.slice('properties.'.length)}".`,
+      path: formatPath(['filters', key]),
+    }));
 }
 
 function filterProblems(filters: JsonObject): Problem[] {
@@ -42,6 +66,7 @@ export function checkEventTrigger({ eventPattern, filters }: EventTrigger): Prob
   return [
     ...patternProblems(eventPattern).map((problem) => ({ ...problem, path: 'eventPattern' })),
     ...filterProblems(filters ?? {}),
+    ...nestedProperties({ eventPattern, filters }),
   ];
 }
 

@@ -35,7 +35,7 @@ export function canMove({ status, gate, stages }: Session): boolean {
 }
 
 export function gateWords({ gate }: Stage): string | undefined {
-  return gate && (gate.kind === 'human' ? 'Needs approval' : 'Needs passed criteria');
+  return gate && (gate.kind === 'check' ? 'Needs passed criteria' : 'Needs approval');
 }
 
 export function CategoryIcon({ category }: { category: Category }): ReactNode {

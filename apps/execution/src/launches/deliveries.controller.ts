@@ -119,7 +119,11 @@ export class DeliveriesController {
       const { agentId } = event.actor;
       await this.driver.send({ workspaceId, id: runId }, { type: 'signal', step, value }, agentId);
     }
-    if (detail.decided) await this.approvals.act(workspaceId, detail.decided);
+    if (detail.decided) {
+      // First, so that the steps after an approved action find the session in its new stage.
+      await this.gates.hear(event, detail.decided);
+      await this.approvals.act(workspaceId, detail.decided);
+    }
     await this.gates.follow(event);
     if (type === RUN_FINISHED)
       await this.tieUp({ workspaceId, id: runIdOf(event) }, (detail as RunDetail).progress);

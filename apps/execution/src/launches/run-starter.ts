@@ -79,7 +79,7 @@ export class RunStarter {
         id: sessionIdOf(id),
         goal,
         stage: runnable.work.stages[0]?.key,
-        gated: runnable.work.stages.some(({ gate }) => gate?.kind === 'human'),
+        gated: runnable.work.stages.some(({ gate }) => gate && gate.kind !== 'check'),
         shared: launch.sharedSession && !actor.privateTo,
       };
     }

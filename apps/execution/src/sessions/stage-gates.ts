@@ -1,12 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
-import { type ById, type LoggedEvent, Refusal, withdrawProposals } from '@playbus/contracts';
+import {
+  type ById,
+  type LoggedEvent,
+  type ProposalDecided,
+  Refusal,
+  withdrawProposals,
+} from '@playbus/contracts';
+import { derivedId } from '@playbus/event-store';
 import { GovernanceClient } from '@playbus/service';
-import { decideGate, type GateDecision } from './rules/stages';
+import { sessionIdOf } from '../launches/run-starter';
+import { decideGate, type GateDecision, passAwaited } from './rules/stages';
 import { isOver } from './rules/state';
 import { SESSION_CLOSED } from './session-events';
 import { Sessions } from './sessions';
-import { gateIntent, type WorkDetail } from './work-events';
+import { GATE_STEP, gateIntent, type WorkDetail } from './work-events';
 
 /** Keeps a session's gate and its proposal in step. Each method may be repeated. */
 @Injectable()
@@ -38,6 +46,18 @@ export class StageGates {
   async follow({ workspaceId, type, subjectId: id, detail }: LoggedEvent): Promise<void> {
     const opened = (detail as Partial<WorkDetail>).event?.type === 'gate_opened';
     if (id && (opened || type === SESSION_CLOSED)) await this.align({ workspaceId, id });
+  }
+
+  /** Once for each approval, so that one of them never passes two gates. */
+  async hear(
+    { workspaceId, actor, cause, data: { verb } }: LoggedEvent,
+    { proposalId, status, by, waiting }: ProposalDecided['decided'],
+  ): Promise<void> {
+    if (status !== 'approved' || !by || !cause || waiting?.step === GATE_STEP) return;
+    const row = await this.sessions.find({ workspaceId, id: sessionIdOf(cause.runId) });
+    if (row?.status !== 'active' || row.currentStage === null) return;
+    const action = { workspaceId, actor, cause, key: derivedId('awaited', proposalId), args: null };
+    await this.sessions.perform(action, row, (session) => passAwaited(session, verb as string));
   }
 
   /** The move is still its asker's, so a chain that an agent set off stays that agent's. */

@@ -2,6 +2,7 @@ import { Controller } from '@nestjs/common';
 import { Answers, Bus } from '@playbus/bus';
 import {
   type Action,
+  dedupeParts,
   findUser,
   invalidField,
   listNotifications,
@@ -9,6 +10,7 @@ import {
   markNotificationRead,
   type NewNotification,
   type Notification,
+  type Notified,
   notifyUser,
   type Page,
   type PageRequest,
@@ -33,23 +35,23 @@ export class InboxController {
   ) {}
 
   @Answers(notifyUser)
-  async notify(action: Action<NewNotification>): Promise<{ id: string; userId: string } | Refusal> {
-    const sent = await this.log.perform<Notification, Notification>(action, {
-      contends: streamOf(action.key),
+  notify(action: Action<NewNotification>): Promise<Notified | Refusal> {
+    const { workspaceId, key, cause, args } = action;
+    return this.log.perform<Notified, Notification>(action, {
+      contends: streamOf(key),
       decide: async (time) => {
         const userId =
-          checkSize('notification', action.args, this.settings.limits) ??
-          (await this.recipient(action));
+          checkSize('notification', args, this.settings.limits) ?? (await this.recipient(action));
         if (userId instanceof Refusal) return userId;
-        return decideNotify(
-          { id: action.key, userId, runId: action.cause?.runId },
-          action.args,
-          time,
-        );
+        // Two that are the same have one stream, so only one of them can be its first event.
+        const id = args.dedupe ? derivedId(workspaceId, ...dedupeParts(userId, args, time)) : key;
+        if (args.dedupe && (await this.log.last(workspaceId, streamOf(id))))
+          return { events: [], result: { id, userId, suppressed: true } };
+        const { events } = decideNotify({ id, userId, runId: cause?.runId }, args, time);
+        return { events, result: { id, userId } };
       },
-      recall: ({ detail }) => detail,
+      recall: ({ detail: { id, userId } }) => ({ id, userId }),
     });
-    return sent instanceof Refusal ? sent : { id: sent.id, userId: sent.userId };
   }
 
   @Answers(markNotificationRead)

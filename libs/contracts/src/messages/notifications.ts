@@ -8,9 +8,27 @@ export interface NewNotification {
   body: string;
   link?: string;
   entityId?: string;
+  /** Sends nothing if this user has had the same on this day, in UTC, also with `dedupe`. */
+  dedupe?: boolean;
 }
 
-export const notifyUser = defineVerb<NewNotification, { id: string; userId: string }>(
+export interface Notified {
+  id: string;
+  userId: string;
+  /** Then `id` is that of the earlier one. */
+  suppressed?: true;
+}
+
+/** What two notifications share if `dedupe` keeps the second back. `time` is ISO 8601, in UTC. */
+export function dedupeParts(
+  userId: string,
+  { title, body, entityId = '' }: NewNotification,
+  time: string,
+): string[] {
+  return [userId, time.slice(0, 10), title, body, entityId];
+}
+
+export const notifyUser = defineVerb<NewNotification, Notified>(
   'notifications',
   'notification.create',
   'notify',

@@ -21,7 +21,7 @@ export interface Stage {
   category: (typeof STAGE_CATEGORIES)[number];
   goal?: string;
   /** What it takes to enter it. */
-  gate?: { kind: 'human' | 'check'; approvers?: string[] };
+  gate?: { kind: 'human' | 'check' | 'awaits'; approvers?: string[]; proposalType?: string };
   /** Where a session goes that fails the gate. */
   onFail?: { toStage: string };
 }

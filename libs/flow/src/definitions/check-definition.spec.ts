@@ -42,17 +42,43 @@ describe('triggers', () => {
   });
 });
 
+describe("Synap's event triggers", () => {
+  const on = (triggerConfig: JsonObject) => check({ triggerType: 'event', triggerConfig });
+
+  it('reads a condition beside the filters, and both names of a channel message', () => {
+    const eventPattern = 'relation.create.completed';
+    expect(on({ eventPattern, relationType: 'stocks', filters: { a: 1 } })).toMatchObject({
+      problems: [],
+      triggers: [{ filters: { relationType: 'stocks', a: 1 } }],
+    });
+    expect(on({ eventPattern: 'channel_message.create.completed' }).triggers).toMatchObject([
+      { eventPattern: 'channel_message.created.completed' },
+    ]);
+  });
+
+  it.each<[JsonObject, string]>([
+    [{ eventPattern: 'entity.transition.completed' }, 'unknown_event_type'],
+    [{ eventPattern: 'entity.*', filters: { 'properties.aisle': 4 } }, 'doubtful_filter'],
+  ])('warns that %j never fires', (config, code) => {
+    expect(on(config).problems).toMatchObject([{ severity: 'warning', code }]);
+  });
+});
+
 describe('problems', () => {
   it.each<[JsonObject, string]>([
     [{ trigger: { type: 'manual', concurrency: 1 } }, 'trigger.concurrency'],
     [{ scope: 'project' }, 'scope'],
-    [{ stages: [{ ...stage, gate: { kind: 'awaits' } }] }, 'stages[0].gate.kind'],
+    [{ triggerConfig: { audience: 'me' } }, 'triggerConfig.audience'],
   ])('names %j as unsupported', (fields, path) => {
     expect(found(fields)).toEqual([`unsupported ${path}`]);
   });
 
   it.each<[JsonObject, string]>([
     [{ goalTemplate: 'Audit {aisle}' }, 'undeclared_param goalTemplate'],
+    [
+      { stages: [stage, { ...stage, key: 'sent', gate: { kind: 'awaits' } }] },
+      'missing_field stages[1].gate.proposalType',
+    ],
     [
       { goalTemplate: '{{aisle}}', params: [{ name: 'aisle' }] },
       'invalid_placeholder goalTemplate',

@@ -2,25 +2,24 @@ import type { PathSegments, Problem } from '@playbus/contracts';
 import { error } from './problems';
 
 /**
- * What the formats that Playbus reads can say, and Playbus cannot do yet. The schemas leave these
+ * What the formats that Playbus reads can say, and Playbus does not do. The schemas leave these
  * out; this list turns their "unknown" into "unsupported". `*` is any index or name. With `values`,
  * the key exists and only those values are meant. Kinds of step are the compilers' to refuse.
  */
-const UNSUPPORTED: { paths: string; values?: unknown[]; feature: string }[] = [
+const UNSUPPORTED: { paths: string; values?: unknown[]; feature: string; hint?: string }[] = [
   {
     paths:
       'triggerConfig.(audience|entityId|projectId|channelId|messageRole|shape|provider|syncStatus|' +
-      'relationType|changeType|proposalEventType|profileSlug|proactiveType|feed[A-Z][A-Za-z]+|' +
-      'toStage|facet[A-Z][A-Za-z]+|include(Sync|Merge)Origin|connectionId)',
+      'changeType|proposalEventType|profileSlug|proactiveType|feed[A-Z][A-Za-z]+|' +
+      'facet[A-Z][A-Za-z]+|include(Sync|Merge)Origin|connectionId)',
     feature: 'conditions outside triggerConfig.filters',
+    hint: 'Put it in filters, under the name that it has in the data of the event.',
   },
   {
     paths: '(trigger|triggers.*).(maxRunsPerDay|concurrency|debounce|throttle)',
     feature: 'flow control on runs that are started by hand',
   },
   { paths: 'scope|guardrails.scope', values: ['project'], feature: 'this scope' },
-  { paths: 'stages.*.gate.kind', values: ['awaits'], feature: 'gates that await a proposal' },
-  { paths: 'stages.*.gate.proposalType', feature: 'gates that await a proposal' },
   {
     paths: 'stages.*.(grants|tier|runner|requires|uses)',
     feature: 'rights and runners for a stage',
@@ -34,6 +33,7 @@ const UNSUPPORTED: { paths: string; values?: unknown[]; feature: string }[] = [
   {
     paths: 'inputStrategy|channelSpec|requiredIntents|guidance|runner|requires|agentUserId',
     feature: 'settings for agents',
+    hint: 'Write it as a guideline, or in an agent that an agent step names.',
   },
 ];
 
@@ -50,5 +50,10 @@ export function unsupported(at: PathSegments, value?: unknown): Problem | undefi
   );
   if (!rule) return undefined;
   const written = `${String(at.at(-1))}${rule.values ? `: ${String(value)}` : ''}`;
-  return error('unsupported', at, `Playbus does not support ${rule.feature} yet ("${written}").`);
+  return error(
+    'unsupported',
+    at,
+    `Playbus does not support ${rule.feature} ("${written}").`,
+    rule.hint,
+  );
 }

@@ -22,7 +22,7 @@ export function readWorkPlan({
       name,
       category,
       goal,
-      gate,
+      gate: gate && { ...gate, kind: gate.kind ?? 'awaits' },
       onFail,
     })),
     criteria: [

@@ -24,7 +24,7 @@ export const channelMessage = defineStep({
   output: { status: '`sent`.', messageId: 'The message.', channelId: 'Its channel.' },
   check({ wakeAgent }, report) {
     if (wakeAgent)
-      report('unsupported', ['wakeAgent'], 'Playbus does not support waking an agent yet.');
+      report('unsupported', ['wakeAgent'], 'A message cannot wake an agent. Add an agent step.');
   },
   performs: postChannelMessage,
   plan({ content, channelId, channelEntityRef, channelType, metadata }, { trigger, automation }) {

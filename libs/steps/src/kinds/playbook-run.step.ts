@@ -32,13 +32,16 @@ export const playbookRun = defineStep({
       ),
     ),
     goalOverride: optional(text('Replaces its goal.')),
+    mode: optional(
+      text('`run`, the default, or `propose`, which waits for a person to approve the launch.'),
+    ),
     await: optional(
       flag('Wait for its end. Default: false, but true for `playbook:` in a sequence.'),
     ),
     awaitTimeout: optional(duration('The step fails if the run takes longer.')),
   },
   aliases: { params: 'paramsMapping', subject: 'subjectId' },
-  labels: ['playbookId', 'mode', 'agentType'],
+  labels: ['playbookId', 'agentType'],
   unsupported: ['projectId', 'trackId', 'handToAgentId', 'worker'],
   output: {
     ...CHILD_OUTPUT,
@@ -50,13 +53,14 @@ export const playbookRun = defineStep({
   respell: (source) =>
     source.playbookId ? { ...source, playbookName: source.playbookId } : source,
   check({ mode, agentType, await: awaited, awaitTimeout }, report) {
-    if (mode === 'appointment' || mode === 'propose') {
-      report('unsupported', ['mode'], `Playbus does not support "mode: ${mode}" yet.`);
-    } else if (mode && mode !== 'run') {
-      report('playbook_run_bad_mode', ['mode'], '"mode" must be run.');
+    if (mode === 'appointment') {
+      report('unsupported', ['mode'], 'Playbus has no appointments. Put a delay before this step.');
+    } else if (mode && mode !== 'run' && mode !== 'propose') {
+      report('playbook_run_bad_mode', ['mode'], '"mode" must be run or propose.');
     }
     if (agentType && agentType !== 'meta') {
-      report('unsupported', ['agentType'], 'Playbus does not support choosing an agent yet.');
+      const message = 'A launch cannot choose an agent. Name it in an agent step of the playbook.';
+      report('unsupported', ['agentType'], message);
     }
     if (awaitTimeout !== undefined && !awaited) {
       report(
@@ -73,7 +77,7 @@ export const playbookRun = defineStep({
     const payload = trigger.payload as JsonObject | undefined;
     const inherited = firstId(payload?.subjectId, payload?.entityId);
     const subject = firstId(subjectId, params?.entityId, params?.subjectId, inherited);
-    return perform(runPlaybook, {
+    const launch = perform(runPlaybook, {
       playbook,
       params,
       subjectId: subject,
@@ -81,6 +85,9 @@ export const playbookRun = defineStep({
       awaited,
       slots,
     });
+    return input.mode === 'propose'
+      ? { ...launch, proposal: { always: true, waits: true } }
+      : launch;
   },
   finish({ status, runId, sessionId, message }: Launched, input, { startedAt }) {
     if (status === 'skipped') return skip({ runId, sessionId, status, message: message ?? null });

@@ -55,7 +55,7 @@ export function move(standing: Standing, gate: PendingGate): Outcome | Refusal {
     const message = `The stage "${jumped.key}" has a gate and comes before "${toStage}". Move there first.`;
     return new Refusal('conflict', 'gate_skipped', message);
   }
-  if (stage.gate?.kind === 'human')
+  if (stage.gate && stage.gate.kind !== 'check')
     return { events: [{ type: 'gate_opened', gate }], proposalId, awaited: waiter !== undefined };
   const unmet = unmetOf(checkedOnEntry(standing, toStage), work);
   if (unmet.length === 0) return { events: enter(standing, toStage), toStage };
@@ -64,6 +64,15 @@ export function move(standing: Standing, gate: PendingGate): Outcome | Refusal {
   if (fallback === undefined || fallback === work.stage)
     return new Refusal('conflict', 'gate_failed', why, unmetProblems(unmet, work));
   return { events: enter(standing, fallback, why), toStage: fallback, sentBack: why };
+}
+
+/** A person has approved an action of the session's run, which the next stage may be awaiting. */
+export function passAwaited(standing: Standing, verb: string): Outcome {
+  const { plan, work } = standing;
+  const next = plan.stages[plan.stages.findIndex(({ key }) => key === work.stage) + 1];
+  if (next?.gate?.proposalType !== verb || work.gate || isOver(standing)) return { events: [] };
+  const why = `A proposal for ${verb} was approved.`;
+  return { events: enter(standing, next.key, why), toStage: next.key };
 }
 
 export interface GateDecision {

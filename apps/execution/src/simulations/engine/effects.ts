@@ -10,7 +10,9 @@ import {
   isJsonObject,
   type Json,
   type JsonObject,
+  dedupeParts,
   type NewEvent,
+  type NewNotification,
   notFound,
   notifyUser,
   ownValue,
@@ -65,6 +67,8 @@ interface World {
 export class Effects {
   /** The run that holds each claim. */
   private readonly claims = new Map<string, string>();
+  /** The notifications that `dedupe` would not send again. */
+  private readonly notified = new Set<string>();
 
   constructor(
     private readonly setting: Setting,
@@ -175,11 +179,23 @@ export class Effects {
       case addressQuestion.name: {
         const { user = intent.actor.userId ?? '' } = args as { user?: string };
         const userId = this.setting.findUser(user)?.id;
-        return userId ? { id: key, userId } : notFound('user', user);
+        if (!userId) return notFound('user', user);
+        return {
+          id: key,
+          userId,
+          ...(this.repeats(userId, args as NewNotification) && { suppressed: true }),
+        };
       }
       default:
         return MESSAGES.has(verb) ? mockResult(cue.execution) : this.mock(run, cue, act);
     }
+  }
+
+  private repeats(userId: string, notification: NewNotification): boolean {
+    if (!notification.dedupe) return false;
+    const time = new Date(this.world.agenda.now).toISOString();
+    const name = dedupeParts(userId, notification, time).join('\0');
+    return this.notified.size === this.notified.add(name).size;
   }
 
   private mock(run: SimulatedRun, { effect, execution }: Asked, act: Act): Json {

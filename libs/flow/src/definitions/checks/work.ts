@@ -97,6 +97,20 @@ function checkCheck(check: Criterion['check'], at: PathSegments): Problem[] {
   return [warning('unknown_verb', [...at, 'capability'], message, hint)];
 }
 
+function checkAwaited(
+  { kind, proposalType }: NonNullable<Stage['gate']>,
+  at: PathSegments,
+): Problem[] {
+  if (!kind && !proposalType) return [error('missing_field', [...at, 'kind'], 'kind is required.')];
+  const field = [...at, 'proposalType'];
+  if (kind === 'awaits' && !proposalType) {
+    const message = 'This gate needs proposalType: the verb that it awaits, such as email.send.';
+    return [error('missing_field', field, message)];
+  }
+  if (!kind || kind === 'awaits' || !proposalType) return [];
+  return [error('invalid_field', field, 'Only a gate of the kind awaits has a proposalType.')];
+}
+
 function checkGate({ item, at }: Placed<Stage>, stages: Stage[], criteria: Criterion[]): Problem[] {
   const { gate, onFail } = item;
   const position = stages.indexOf(item);
@@ -112,6 +126,7 @@ function checkGate({ item, at }: Placed<Stage>, stages: Stage[], criteria: Crite
   }
   if (gate?.kind === 'check' && gate.approvers)
     problems.push(error('invalid_field', [...at, 'gate'], 'Only a human gate has approvers.'));
+  if (gate) problems.push(...checkAwaited(gate, [...at, 'gate']));
   const staged = criteria.some(({ stageKey }) => stageKey) || stages.some((one) => one.criteria);
   if (gate && position === 0) {
     const message = 'A session starts in the first stage, so this gate holds only on a return.';

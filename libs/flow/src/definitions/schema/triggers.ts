@@ -66,6 +66,8 @@ const triggerConfig = z
   .strictObject({
     eventPattern,
     filters,
+    relationType: name.describe('The same as in filters.'),
+    toStage: name.describe('The same as in filters.'),
     expression: cron,
     ...timing.shape,
     webhookSource: z.union([z.strictObject({ name }), name]),

@@ -45,11 +45,14 @@ export const stage = z.strictObject({
   category: z.enum(STAGE_CATEGORIES),
   gate: z
     .strictObject({
-      kind: z.enum(['human', 'check']),
+      kind: z.enum(['human', 'check', 'awaits']).optional(),
+      proposalType: text(200).optional().describe('For awaits: a verb, such as email.send.'),
       approvers: z.array(text(320)).min(1).max(50).optional(),
     })
     .optional()
-    .describe('What it takes to enter: a person, or the criteria of the stage being left.'),
+    .describe(
+      'What it takes to enter: a person, the criteria of the stage being left, or an approved action.',
+    ),
   onFail: z
     .strictObject({ toStage: text(120) })
     .optional()

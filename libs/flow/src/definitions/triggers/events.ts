@@ -17,6 +17,11 @@ type Of<Type> = Omit<Extract<Spelt, { type: Type }>, 'type'>;
 
 const PATTERN_KEYS = ['event', 'eventPattern', 'event_name'] as const;
 
+/** Synap's schema and its catalogue of events disagree about this one. */
+const RESPELT = new Map([
+  ['channel_message.create.completed', 'channel_message.created.completed'],
+]);
+
 export function compileEvent(
   written: Of<'event'>,
   at: PathSegments,
@@ -37,7 +42,7 @@ export function compileEvent(
     );
   }
   const config = {
-    eventPattern: written[key] as string,
+    eventPattern: RESPELT.get(written[key] as string) ?? (written[key] as string),
     filters: written.filters as JsonObject | undefined,
   };
   for (const problem of checkEventTrigger(config)) {

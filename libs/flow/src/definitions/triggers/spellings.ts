@@ -18,11 +18,19 @@ const UNATTENDED = ['params', 'concurrency', 'debounce', 'throttle', 'maxRunsPer
 
 /** The keys of `triggerConfig` that each `triggerType` reads. */
 const CONFIG_KEYS = {
-  event: ['eventPattern', 'filters', ...UNATTENDED],
+  event: ['eventPattern', 'filters', 'relationType', 'toStage', ...UNATTENDED],
   cron: ['expression', 'timezone', 'catch_up', 'overlap', ...UNATTENDED],
   webhook: ['webhookSource', 'webhookSubscriptionId', 'event', 'filters', ...UNATTENDED],
   manual: [] as string[],
 };
+
+/** Synap has these two conditions beside the filters. */
+function withFilters({ relationType, toStage, ...config }: Config): Config {
+  const beside = { ...(relationType && { relationType }), ...(toStage && { toStage }) };
+  return relationType || toStage
+    ? { ...config, filters: { ...beside, ...config.filters } }
+    : config;
+}
 
 function fromConfig(
   type: keyof typeof CONFIG_KEYS,
@@ -33,13 +41,15 @@ function fromConfig(
   const stray = Object.keys(config).find((key) => !CONFIG_KEYS[type].includes(key));
   if (stray) {
     const [meant] = Object.entries(CONFIG_KEYS).find(([, keys]) => keys.includes(stray)) ?? [];
+    // No type takes it, so the schema has reported it.
+    if (!meant) return [];
     const message = `triggerConfig has ${stray}, which triggerType ${type} does not take.`;
-    const hint = meant ? `Remove it, or set triggerType to ${meant}.` : 'Remove it.';
+    const hint = `Remove it, or set triggerType to ${meant}.`;
     problems.push(error('invalid_trigger', [...at, stray], message, hint));
     return [];
   }
   if (type === 'manual') return [];
-  if (type === 'event') return [{ trigger: { ...config, type }, at }];
+  if (type === 'event') return [{ trigger: { ...withFilters(config), type }, at }];
   if (type === 'webhook') return [{ trigger: { ...config, type: 'webhook_config' }, at }];
   const { expression } = config;
   if (expression !== undefined) return [{ trigger: { ...config, expression, type }, at }];
