@@ -82,7 +82,10 @@ describe('statuses', () => {
       400,
       'nowhere',
     );
-    expect(await succeed(api.get(`/automations/${saved.id}`))).toEqual(saved);
+    expect(await succeed(api.get(`/automations/${saved.id}`))).toEqual({
+      ...saved,
+      ...{ runCount: 0, successCount: 0, failureCount: 0, lastRunAt: null },
+    });
   });
 });
 

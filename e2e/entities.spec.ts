@@ -289,3 +289,46 @@ describe('an Idempotency-Key', () => {
     );
   });
 });
+
+it('changes several entities at once, each with its own verdict', async () => {
+  await create(api, { id: 'tern', properties: { berth: 1 } });
+  await create(api, { id: 'gull', properties: { berth: 2 } });
+  const patch = { properties: { berth: 9 } };
+  const items = ['tern', 'gull', 'skua'].map((id) => ({ id, patch, expected: { berth: 1 } }));
+  const send = (body: object, by = api) => by.post('/entities/batch-update', body);
+  const verdicts = [
+    { id: 'tern', verdict: 'execute' },
+    { id: 'gull', verdict: 'skip', code: 'entity_changed' },
+    { id: 'skua', verdict: 'skip', code: 'entity_not_found' },
+  ];
+  expect((await send({ items, validate: true })).body).toMatchObject({
+    items: verdicts,
+    applied: [],
+  });
+  expectRefusal(
+    await send({ items: [items[0], { id: 'gull', patch: { titel: 'A' } }] }),
+    400,
+    'titel',
+  );
+  expectRefusal(await send({ items: [items[0], items[0]] }), 400, 'twice');
+  expect((await api.get('/entities/tern')).body.version).toBe(1);
+
+  const keyed = api.withHeaders({ 'idempotency-key': 'batch' });
+  const { body } = await send({ items }, keyed);
+  expect(body).toMatchObject({ items: verdicts, applied: ['tern'] });
+  expect((await send({ items }, keyed)).body).toEqual(body);
+  expect((await api.get('/entities?filter=berth = 9')).body.total).toBe(1);
+});
+
+it('refuses a filter that reads through a link, but not one on a nested property', async () => {
+  await create(api, { id: 'ada', profileSlug: 'skipper', properties: { rank: 1 } });
+  await create(api, { id: 'tern', profileSlug: 'boat', properties: { owner_id: 'ada' } });
+  await api.post('/relations', { sourceEntityId: 'ada', targetEntityId: 'tern', type: 'sails' });
+  const find = (filter: string) => api.get(`/entities?profileSlug=boats&filter=${filter} = 1`);
+  expectRefusal(await find('owner.rank'), 400, 'owner_id IN');
+  expectRefusal(await find('skipper.rank'), 400, 'related_entities');
+  expect((await find('properties.owner.rank')).body.total).toBe(0);
+  expect((await find('engine.rank')).body.total).toBe(0);
+  await create(api, { profileSlug: 'boat', properties: { owner: { rank: 1 } } });
+  expect((await find('owner.rank')).body.total).toBe(1);
+});

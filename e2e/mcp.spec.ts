@@ -230,3 +230,46 @@ it('answers what is no MCP request with a reason', async () => {
   expect((await playbus.api.get('/mcp')).status).toBe(405);
   expect((await playbus.api.raw('POST', '/mcp', '{')).body.code).toBe('invalid_json');
 });
+
+it('finds a playbook for a task, and opens a session of it', async () => {
+  const prune = { name: 'Prune a hedge', goalTemplate: 'Cut it back', subjectProfileSlug: 'hedge' };
+  await call(person, 'synap_create_playbook', prune);
+  await call(person, 'create_playbook', {
+    name: 'Rake up',
+    goalTemplate: 'Clear what hedges shed',
+  });
+  const matches = async (wish: Record<string, unknown>) =>
+    (await call(agent, 'match_playbooks', wish)).playbooks.map(({ name }) => name);
+  expect(await matches({ intentText: 'the HEDGES' })).toEqual(['Prune a hedge', 'Rake up']);
+  expect(await matches({ intentText: 'hedge', profileSlug: 'pond' })).toEqual(['Rake up']);
+  const { id: entityId } = await call(person, 'create_entity', { type: 'hedge', title: 'Yew' });
+  expect(await matches({ entityId })).toEqual(['Prune a hedge']);
+
+  const start = { playbookId: prune.name, subjectEntityId: entityId };
+  expect((await call(agent, 'start_session', start)).status).toBe('draft');
+  const { id: sessionId } = await call(person, 'start_session', start);
+  expect((await call(agent, 'get_session', { sessionId })).subjectEntityId).toBe(entityId);
+});
+
+it("adds an agent's verb to a capability once approved, and leaves it off", async () => {
+  const verbs = [{ name: 'list_seeds', pathTemplate: '/seeds' }];
+  await ok(playbus.api.post('/capabilities', { name: 'seeds', baseUrl: playbus.url, verbs }));
+  const verb = { toolName: 'seeds', verbName: 'order_seeds', method: 'POST', pathTemplate: '/buy' };
+  await approve((await call(agent, 'create_verb', verb)).proposalId);
+  expect((await call(agent, 'list_verbs', { capability: 'seeds' })).verbs).toMatchObject([
+    { name: 'list_seeds' },
+    { name: 'order_seeds', enabled: false },
+  ]);
+});
+
+it('creates, counts and deletes an automation from the command line', async () => {
+  const command = async (...args: string[]) => (await playbus.cli(['automation', ...args])).stdout;
+  const trigger = ['--trigger', 'event:weather.hail', '--filter', 'size=3', '--status', 'active'];
+  await command('create', '--name', 'Hail', ...trigger, '--message', 'Close the vents');
+  const hail = (size: number) => ({ type: 'weather.hail', data: { size } });
+  await ok(playbus.api.post('/events', [hail(2), hail(3)]));
+  await eventually(async () => (await call(agent, 'get_automation', { id: 'Hail' })).successCount);
+  const { automations } = await call(agent, 'list_automations', { runCounts: true, limit: 1 });
+  expect(automations).toMatchObject([{ name: 'Hail', runCount: 1, failureCount: 0 }]);
+  expect(await command('delete', 'Hail')).toContain('archived');
+});

@@ -258,3 +258,19 @@ it('reviews from the command line', async () => {
   expect((await inbox('undo', id)).stdout).toContain('Undid entity.update');
   expect((await inbox('log', '--outcome', 'undone')).stdout).toContain(id);
 });
+
+it('lets its filer revise a proposal, and nobody approve the one that they read before', async () => {
+  const note = await addNote(admin);
+  const path = await proposeChange(note, { title: 'First' });
+  const revision = { data: { title: 'Second' } };
+  expect((await dana.api.patch(path, revision)).body.code).toBe('not_its_filer');
+  expect((await agent.patch(path, { data: { titel: 'Second' } })).status).toBe(400);
+  const revise = () => ok(agent.withHeaders({ 'idempotency-key': 'r' }).patch(path, revision));
+  const { id, reasoning } = await revise();
+  expect([(await revise()).id, reasoning.summary]).toEqual([id, 'Stale']);
+  expect((await agent.patch(path, revision)).status).toBe(409);
+  expect((await dana.api.post(`${path}/approve`)).body.error).toContain(id);
+  expect((await ok(admin.get('/proposals'))).total).toBe(1);
+  await ok(dana.api.post(`/proposals/${id}/approve`));
+  expect((await ok(admin.get(`/entities/${note.id}`))).title).toBe('Second');
+});

@@ -518,3 +518,23 @@ describe('with a model', () => {
     expect(model.requests[0]?.text).toMatch(/Mind the keel.*Mend the boat.*New planks/);
   });
 });
+
+it('enters a stage that awaits a proposal once a person approves it', async () => {
+  const child = await applySteps(admin, [{ end: 'Hauled out' }]);
+  const gate = { proposalType: 'playbook.run' };
+  const stages = [
+    { key: 'asked', name: 'Asked', category: 'planned' },
+    { key: 'hauled', name: 'Hauled', category: 'started', gate },
+    { key: 'launched', name: 'Launched', category: 'completed', gate },
+  ];
+  const steps = [{ tool: 'playbook_run', playbookName: child, mode: 'propose' }];
+  const playbookId = await applySteps(admin, steps, { stages });
+  const { id, run } = await ok(admin.post('/focus-sessions', { playbookId }));
+  await runIn(admin, run.id, 'waiting_for_approval');
+  expect(await listed(admin, 'runs', `playbookId=${child}`)).toEqual([]);
+  const [proposal] = await listed(admin, 'proposals');
+  await ok(admin.post(`/proposals/${proposal.id}/approve`));
+  expect((await ended(admin, run.id)).status).toBe('completed');
+  expect((await ok(admin.get(`/focus-sessions/${id}`))).currentStage).toBe('hauled');
+  expect(await listed(admin, 'runs', `playbookId=${child}`)).toHaveLength(1);
+});

@@ -50,6 +50,7 @@ import { VerbChecks } from './sessions/verb-checks';
 import { WorkController } from './sessions/work.controller';
 import { AutomationStates } from './state/automation-states';
 import { StateController } from './state/state.controller';
+import { RunTotalsController } from './stats/run-totals.controller';
 import { capabilities } from './capabilities/capabilities.feature';
 import { agents } from './agents/agents.feature';
 import { trials } from './trials/trials.feature';
@@ -85,6 +86,7 @@ export async function start(settings: Settings, options: StartOptions): Promise<
         LaunchesController,
         QuestionsController,
         RunsController,
+        RunTotalsController,
         SessionsController,
         StateController,
         WorkController,

@@ -14,6 +14,7 @@ import { ActionsController } from './actions/actions.controller';
 import { ButtonsController } from './definitions/buttons.controller';
 import { DEFINITION_CONTROLLERS } from './definitions/definitions.controller';
 import { FilesController } from './definitions/files.controller';
+import { MatchesController } from './definitions/matches.controller';
 import { WorkersController } from './definitions/workers.controller';
 import { Backlog } from './edge/backlog';
 import { configureHttp, createHttpServer } from './edge/http-server';
@@ -21,6 +22,7 @@ import { KeyGuard } from './edge/key.guard';
 import { serveOpenApi } from './edge/openapi';
 import { Principals } from './edge/principals';
 import { Services } from './edge/services';
+import { BatchController } from './entities/batch.controller';
 import { EntitiesController } from './entities/entities.controller';
 import { FacetsController } from './entities/facets.controller';
 import { KindsController } from './entities/kinds.controller';
@@ -112,12 +114,14 @@ export function start(
         ...DEFINITION_CONTROLLERS,
         ButtonsController,
         WorkersController,
+        MatchesController,
         LaunchController,
         RunsController,
         QuestionsController,
         SessionsController,
         PromotionController,
         EntitiesController,
+        BatchController,
         KindsController,
         RelationsController,
         FacetsController,

@@ -79,6 +79,9 @@ export class PlaybusClient extends Transport {
       payload?: JsonObject,
     ): Promise<{ status: 'triggered'; runId: string }> =>
       this.post(route`/automations/${reference}/trigger`, { payload }),
+    create: (fields: JsonObject): Promise<Definition> => this.post('/automations/create', fields),
+    archive: (reference: string): Promise<Definition> =>
+      this.post(route`/automations/${reference}/archive`),
     schema: (): Promise<Language> => this.request('GET', '/automations/schema'),
   };
 
@@ -88,6 +91,12 @@ export class PlaybusClient extends Transport {
       reference: string,
       launch?: Pick<PlaybookLaunch, 'params' | 'subjectId' | 'selectedIds' | 'force'>,
     ): Promise<LaunchAnswer> => this.post(route`/playbooks/${reference}/run`, launch),
+    match: (wish: {
+      intentText?: string;
+      profileSlug?: string;
+      entityId?: string;
+    }): Promise<{ playbooks: (Definition & { score: number })[] }> =>
+      this.post('/playbooks/match', wish),
     enableWorker: (reference: string, key: string, mode?: Worker['mode']): Promise<Definition> =>
       this.post(route`/playbooks/${reference}/workers/enable`, { key, mode }),
     disableWorker: (reference: string, key: string): Promise<Definition> =>
@@ -114,6 +123,10 @@ export class PlaybusClient extends Transport {
   readonly sessions = {
     list: this.lister<SessionSummary, SessionFilter>('sessions', '/focus-sessions'),
     get: (id: string): Promise<Session> => this.request('GET', route`/focus-sessions/${id}`),
+    start: (
+      playbookId: string,
+      launch?: { params?: JsonObject; subjectEntityId?: string },
+    ): Promise<LaunchAnswer> => this.post('/focus-sessions', { playbookId, ...launch }),
     move: (id: string, currentStage: string): ChangedSession =>
       this.request('PATCH', route`/focus-sessions/${id}`, { body: { currentStage } }),
     postEvidence: (id: string, evidence: Evidence): ChangedSession =>
@@ -175,6 +188,9 @@ export class PlaybusClient extends Transport {
   readonly proposals = {
     list: this.lister<ReviewedProposal, ProposalFilter>('proposals'),
     get: (id: string): Promise<ReviewedProposal> => this.request('GET', route`/proposals/${id}`),
+    /** Withdraws your own proposal about an entity, and gives the one that takes its place. */
+    revise: (id: string, body: { data: JsonObject; summary?: string }): Promise<Proposal> =>
+      this.request('PATCH', route`/proposals/${id}`, { body }),
     /** Each of `args` replaces the argument of its name, and null removes it. */
     approve: (id: string, decision?: { note?: string; args?: JsonObject }): Promise<Proposal> =>
       this.post(route`/proposals/${id}/approve`, decision),

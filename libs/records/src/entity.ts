@@ -7,7 +7,9 @@ import {
   type NewEntity,
   type NewEvent,
   notFound,
+  ownValue,
   Refusal,
+  sameJson,
 } from '@playbus/contracts';
 import type { Decision } from '@playbus/event-store';
 import { checkContent, checkName } from './checks';
@@ -65,6 +67,17 @@ export function decideCreate(
   );
 }
 
+function checkExpected(entity: Entity, { expected = {} }: EntityChange): Refusal | undefined {
+  const { title, description, version, properties } = entity;
+  const present = { description, version, ...properties, title };
+  const stale = Object.keys(expected).filter(
+    (name) => !sameJson(ownValue(present, name) ?? null, expected[name]),
+  );
+  if (stale.length === 0) return undefined;
+  const message = `The entity no longer has the expected ${stale.join(', ')}.`;
+  return new Refusal('conflict', 'entity_changed', message);
+}
+
 export function decideUpdate(
   { state: before }: Head<Entity>,
   change: EntityChange,
@@ -72,6 +85,8 @@ export function decideUpdate(
   limits: Limits,
 ): Decision<Entity> | Refusal {
   if (!before) return notFound('entity', change.id);
+  const stale = checkExpected(before, change);
+  if (stale) return stale;
   const title = change.title ?? before.title;
   const description = (change.description ?? before.description) || null;
   const properties = { ...before.properties, ...change.properties };

@@ -18,7 +18,7 @@ import {
   Refusal,
 } from '@playbus/contracts';
 import { bodySchema } from '@playbus/flow';
-import { readChange } from '../definitions/definition.dto';
+import { readChange, toVersion } from '../definitions/definition.dto';
 import { save } from '../definitions/save';
 import { WorkspaceDto } from '../edge/dto';
 import { Refused, unlessRefused } from '../edge/errors';
@@ -31,6 +31,9 @@ import { OUTSIDE_TIMEOUT_MS } from './verbs.controller';
 import { WrittenCredentials } from './written-credentials';
 
 const SAVES = { role: 'developer' } as const;
+
+const VERB_SCHEMA = (bodySchema('capability') as { properties: { verbs: { items: object } } })
+  .properties.verbs.items;
 
 /** What capabilities have beyond the routes of every kind of definition. */
 @Controller('capabilities')
@@ -86,6 +89,28 @@ export class CapabilitiesController {
     @Query() _query: WorkspaceDto,
   ): Promise<CapabilityVerbs> {
     return this.services.ask(readCapability, { workspaceId, reference });
+  }
+
+  @Route('POST', ':id/verbs', 'Add an HTTP verb to it, or replace the one of that name', SAVES)
+  @ApiBody({ schema: VERB_SCHEMA })
+  async addVerb(
+    @Who() caller: Caller,
+    @Param('id') reference: string,
+    @Body() body: unknown,
+  ): Promise<Definition> {
+    const { change, fields: verb } = readChange('capability', body);
+    const request = { workspaceId: caller.workspaceId, kind: 'capability', reference } as const;
+    const capability = await this.services.ask(getDefinition, request);
+    const key = capability.skills ? 'skills' : 'verbs';
+    const others = ((capability[key] ?? []) as JsonObject[]).filter(
+      ({ name }) => name !== verb.name,
+    );
+    return save(this.services, caller, 'capability', {
+      reference: capability.id,
+      fields: { [key]: [...others, verb] },
+      expectedVersion: toVersion(change.version) ?? capability.version,
+      reasoning: change.reasoning,
+    });
   }
 
   @Route(

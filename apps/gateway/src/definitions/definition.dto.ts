@@ -28,6 +28,12 @@ export class DefinitionQuery extends PageQuery {
     description: 'By default, all but the archived.',
   })
   status?: DefinitionStatus;
+
+  @ChoiceField(['true', 'false'], {
+    optional: true,
+    description: 'For automations: adds runCount, successCount, failureCount and lastRunAt.',
+  })
+  runCounts?: string;
 }
 
 export class VersionParams {
@@ -65,6 +71,10 @@ const READ_ONLY = [
   'id',
   'startedBy',
   'nextRunAt',
+  'lastRunAt',
+  'runCount',
+  'successCount',
+  'failureCount',
   'problems',
   'ownerId',
   'agentId',

@@ -29,6 +29,7 @@ import {
   VersionParams,
 } from './definition.dto';
 import { optInController } from './opt-in.controller';
+import { withRunTotals } from './run-totals';
 import { save } from './save';
 
 const SAVES = { role: 'developer' } as const;
@@ -54,20 +55,27 @@ function definitionsController(kind: DefinitionKind, plural: string, createPath 
 
     @Route('GET', '', 'List them, newest first')
     async list(
-      @Who() { workspaceId }: Caller,
+      @Who() caller: Caller,
       @Query() query: DefinitionQuery,
     ): Promise<Listing<string, Definition>> {
+      const { workspaceId } = caller;
       const request = { workspaceId, kind, status: query.status, ...query.page };
-      return listing(plural, await this.services.ask(listDefinitions, request));
+      const page = await this.services.ask(listDefinitions, request);
+      if (kind !== 'automation' || query.runCounts !== 'true') return listing(plural, page);
+      const items = await withRunTotals(this.services, caller, page.items);
+      return listing(plural, { ...page, items });
     }
 
     @Route('GET', ':id', 'Read one, by its id, slug or name')
-    get(
-      @Who() { workspaceId }: Caller,
+    async get(
+      @Who() caller: Caller,
       @Param('id') reference: string,
       @Query() _query: WorkspaceDto,
     ): Promise<Definition> {
-      return this.services.ask(getDefinition, { workspaceId, kind, reference });
+      const { workspaceId } = caller;
+      const found = await this.services.ask(getDefinition, { workspaceId, kind, reference });
+      if (kind !== 'automation') return found;
+      return (await withRunTotals(this.services, caller, [found]))[0] ?? found;
     }
 
     @Route('PATCH', ':id', 'Replace the given fields, as a new version; null removes one', SAVES)

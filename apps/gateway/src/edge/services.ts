@@ -42,8 +42,9 @@ export class Services {
   async ask<Input, Output>(
     request: RequestType<Input, Output>,
     input: NoInfer<Input>,
+    timeoutMs?: number,
   ): Promise<Output> {
-    return unlessRefused(await this.bus.ask(request, input));
+    return unlessRefused(await this.bus.ask(request, input, timeoutMs));
   }
 
   /**

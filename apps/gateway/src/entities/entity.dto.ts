@@ -111,6 +111,9 @@ export class UpdateEntityDto extends EntityContentDto {
 
   @TextListField('names', { optional: true, description: 'Names of properties to take away.' })
   removeProperties?: string[];
+
+  @TextListField('names', { optional: true, description: 'Another name for `removeProperties`.' })
+  deleteProperties?: string[];
 }
 
 export function toEntityChange(id: string, dto: UpdateEntityDto): EntityChange {
@@ -119,7 +122,7 @@ export function toEntityChange(id: string, dto: UpdateEntityDto): EntityChange {
     title: dto.title,
     description: either(dto, 'description', 'preview'),
     properties: either(dto, 'properties', 'metadata'),
-    removeProperties: dto.removeProperties,
+    removeProperties: either(dto, 'removeProperties', 'deleteProperties'),
   };
 }
 

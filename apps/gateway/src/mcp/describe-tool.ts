@@ -35,6 +35,7 @@ const OWN_FIELDS = {
 /** A tool's name and input schema, from what OpenAPI says of its route, if there is such a route. */
 export function describeTool(name: string, tool: RouteTool, api: OpenApi): Tool | undefined {
   const { method, path, id = ['id'], lean, advice, fields: added, defaults = {} } = tool;
+  const { renames = [] } = tool;
   const operation = api.paths[`/${API_PREFIX}${path}`]?.[method.toLowerCase()];
   if (!operation) return undefined;
   const { summary, description, parameters = [], requestBody } = operation;
@@ -58,12 +59,12 @@ export function describeTool(name: string, tool: RouteTool, api: OpenApi): Tool 
     ...(lean && { detail: OWN_FIELDS.detail }),
     ...(!isRead(tool) && { idempotencyKey: OWN_FIELDS.idempotencyKey }),
   };
-  for (const field of UNUSED) delete properties[field];
+  for (const field of [...UNUSED, ...renames]) delete properties[field];
   const required = [
     ...(ids.length === 1 ? ids : []),
     ...query.flatMap((parameter) => (parameter.required ? parameter.name : [])),
     ...(body.required ?? []),
-  ].filter((field) => !(field in defaults));
+  ].filter((field) => !(field in defaults) && !renames.includes(field));
   return {
     name,
     description: [`${tool.summary ?? summary}.`, advice, description].filter(Boolean).join(' '),

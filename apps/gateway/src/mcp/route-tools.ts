@@ -23,7 +23,7 @@ export class RouteTools {
       instructions: INSTRUCTIONS,
       list: async () => (this.described ??= describeAll(await api.get('/openapi.json'))),
       async call(name, args): Promise<Result | undefined> {
-        const tool = ownValue(TOOLS, name);
+        const tool = ownValue(TOOLS, name.replace(/^synap_/, ''));
         return tool && callRoute(api, tool, args).catch(toResult);
       },
     };

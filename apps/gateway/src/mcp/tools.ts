@@ -20,6 +20,8 @@ export interface RouteTool {
   /** Synap's arguments that the route spells otherwise, and their translation. */
   fields?: Record<string, object>;
   adapt?(args: Arguments): Arguments;
+  /** The route's fields that `fields` stand for, which the tool does not list. */
+  renames?: string[];
 }
 
 export const INSTRUCTIONS = `Playbus runs automations (a trigger and a flow) and playbooks (steps, or a goal to work on).
@@ -29,6 +31,19 @@ Before you write a flow, read get_automation_schema, and try it with validate an
 const PLAYBOOK: RouteTool['id'] = ['playbookId', 'playbookName', 'name'];
 const SESSION: RouteTool['id'] = ['sessionId'];
 const OUTLINE = ['id', 'name', 'slug', 'description', 'status', 'version', 'startedBy'];
+const RUN_TOTALS = ['runCount', 'successCount', 'failureCount', 'lastRunAt'];
+const PLAYBOOKS = {
+  plural: 'playbooks',
+  fields: [
+    ...OUTLINE,
+    'objective',
+    'goalTemplate',
+    'params',
+    'variables',
+    'subjectProfile',
+    'score',
+  ],
+};
 const PROPOSED = "With an agent's key this files a proposal.";
 
 export const TOOLS: Record<string, RouteTool> = {
@@ -36,7 +51,7 @@ export const TOOLS: Record<string, RouteTool> = {
     method: 'GET',
     path: '/automations',
     summary: 'List automations, newest first',
-    lean: { plural: 'automations', fields: OUTLINE },
+    lean: { plural: 'automations', fields: [...OUTLINE, ...RUN_TOTALS] },
   },
   get_automation: {
     method: 'GET',
@@ -50,6 +65,8 @@ export const TOOLS: Record<string, RouteTool> = {
     summary: 'Create an automation, which is active unless `status` says otherwise',
     advice: `${PROPOSED} An agent must give metadata.dataContract, which says what each node gets, stores and does.`,
     defaults: { status: 'active' },
+    adapt: ({ resultRouting, ...args }) =>
+      resultRouting ? { ...args, metadata: { resultRouting, ...(args.metadata as object) } } : args,
   },
   update_automation: { method: 'PATCH', path: '/automations/{id}', advice: PROPOSED },
   trigger_automation: { method: 'POST', path: '/automations/{id}/trigger' },
@@ -58,11 +75,9 @@ export const TOOLS: Record<string, RouteTool> = {
     method: 'GET',
     path: '/playbooks',
     summary: 'List playbooks, newest first',
-    lean: {
-      plural: 'playbooks',
-      fields: [...OUTLINE, 'objective', 'goalTemplate', 'params', 'variables', 'subjectProfile'],
-    },
+    lean: PLAYBOOKS,
   },
+  match_playbooks: { method: 'POST', path: '/playbooks/match', reads: true, lean: PLAYBOOKS },
   get_playbook: {
     method: 'GET',
     path: '/playbooks/{id}',
@@ -76,11 +91,13 @@ export const TOOLS: Record<string, RouteTool> = {
     advice: PROPOSED,
     fields: {
       subjectProfileSlug: { type: 'string', description: 'The kind of entity that it runs on.' },
+      statusProperty: { type: 'string', description: "What workers read as a record's status." },
     },
-    adapt: ({ subjectProfileSlug: profileSlug, ...args }) =>
-      profileSlug
-        ? { ...args, subjectProfile: { profileSlug, ...(args.subjectProfile as object) } }
-        : args,
+    // Synap's `forceCreate` passes a check for similar playbooks, which Playbus does not make.
+    adapt({ subjectProfileSlug: profileSlug, statusProperty, forceCreate: _, ...args }) {
+      const subjectProfile = { profileSlug, statusProperty, ...(args.subjectProfile as object) };
+      return profileSlug || statusProperty ? { ...args, subjectProfile } : args;
+    },
   },
   update_playbook: {
     method: 'PATCH',
@@ -110,12 +127,18 @@ export const TOOLS: Record<string, RouteTool> = {
   get_run: { method: 'GET', path: '/runs/{id}', id: ['runId'] },
   list_proposals: { method: 'GET', path: '/proposals' },
   get_proposal: { method: 'GET', path: '/proposals/{id}', id: ['proposalId'] },
+  revise_proposal: { method: 'PATCH', path: '/proposals/{id}', id: ['proposalId'] },
 
   list_agent_work: { method: 'GET', path: '/agent-work' },
   get_agent_work: { method: 'GET', path: '/agent-work/{id}' },
   take_agent_work: { method: 'POST', path: '/agent-work/{id}/take' },
   report_agent_work: { method: 'POST', path: '/agent-work/{id}/report' },
 
+  start_session: {
+    method: 'POST',
+    path: '/focus-sessions',
+    advice: 'match_playbooks finds the playbook.',
+  },
   list_sessions: { method: 'GET', path: '/focus-sessions' },
   get_session: { method: 'GET', path: '/focus-sessions/{id}', id: SESSION },
   update_session: { method: 'PATCH', path: '/focus-sessions/{id}', id: SESSION },
@@ -126,6 +149,7 @@ export const TOOLS: Record<string, RouteTool> = {
   get_entity: { method: 'GET', path: '/entities/{id}' },
   create_entity: { method: 'POST', path: '/entities' },
   update_entity: { method: 'PATCH', path: '/entities/{id}' },
+  update_entities: { method: 'POST', path: '/entities/batch-update' },
   delete_entity: { method: 'DELETE', path: '/entities/{id}', advice: PROPOSED },
   get_connections: { method: 'GET', path: '/entities/{id}/connections' },
   create_relation: { method: 'POST', path: '/relations' },
@@ -134,8 +158,19 @@ export const TOOLS: Record<string, RouteTool> = {
     method: 'GET',
     path: '/capabilities',
     summary: 'List the installed capabilities, each a named set of verbs',
+    advice: 'To search, give list_verbs a `q`.',
   },
   list_verbs: { method: 'GET', path: '/verbs' },
+  create_verb: {
+    method: 'POST',
+    path: '/capabilities/{id}/verbs',
+    id: ['toolName'],
+    summary: 'Add an HTTP verb to the installed capability `toolName`',
+    advice: `${PROPOSED} The verb is off until it is enabled.`,
+    fields: { verbName: { type: 'string', description: "The verb's name." } },
+    renames: ['name'],
+    adapt: ({ verbName: name, ...args }) => ({ name, ...args }),
+  },
   run_capability: {
     method: 'POST',
     path: '/capabilities/execute',

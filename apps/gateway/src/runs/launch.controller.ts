@@ -5,7 +5,7 @@ import { type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
 import { launchPlaybook } from './launch-playbook';
 import { ParamSealer } from './param-sealer';
-import { RunPlaybookDto, TriggerDto } from './run.dto';
+import { RunPlaybookDto, StartSessionDto, TriggerDto } from './run.dto';
 
 @Controller()
 @ApiTags('Runs')
@@ -35,5 +35,14 @@ export class LaunchController {
     const { caller, params } = await this.sealer.seal(asker, playbook, given);
     const launch = { playbook, params, subjectId, selectedIds, force, reasoning, test };
     return launchPlaybook(this.services, caller, launch);
+  }
+
+  @Route('POST', 'focus-sessions', 'Open a session, by launching its playbook')
+  async startSession(
+    @Who() caller: Caller,
+    @Body() { playbookId, subjectEntityId: subjectId, ...launch }: StartSessionDto,
+  ): Promise<LaunchAnswer & LaunchAnswer['session']> {
+    const answer = await this.run(caller, playbookId, { ...launch, subjectId });
+    return { ...answer.session, ...answer };
   }
 }

@@ -45,6 +45,17 @@ export class RunPlaybookDto extends LaunchDto {
   force?: boolean;
 }
 
+export class StartSessionDto extends LaunchDto {
+  @TextField({ max: 500, description: 'An id, slug or name. Every session is of a playbook.' })
+  playbookId!: string;
+
+  @ObjectField({ optional: true })
+  params?: JsonObject;
+
+  @TextField({ optional: true, description: 'The entity that the session is about.' })
+  subjectEntityId?: string;
+}
+
 export class RetryRunsDto extends WorkspaceDto {
   @UuidField({ optional: true })
   automationId?: string;

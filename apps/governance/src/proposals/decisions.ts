@@ -96,12 +96,13 @@ export class Decisions {
     return countersOf({ ...counted, args }).filter(({ name }) => !before.has(name));
   }
 
-  private async tooLate({ workspaceId, progress }: ActionState): Promise<Refusal> {
+  async tooLate({ workspaceId, progress }: ActionState): Promise<Refusal> {
     const { status, decision } = progress;
     const ended = status === 'approval_failed' || status === 'reverted' ? 'approved' : status;
     const user = decision?.by ? await this.users.find(workspaceId, decision.by) : undefined;
     const how = ended === 'expired' ? 'expired' : `was already ${ended}`;
     const message = `This proposal ${how}${user ? ` by ${user.handle}` : ''} at ${decision?.at}.`;
-    return new Refusal('conflict', `already_${ended}`, message);
+    const why = ended === 'withdrawn' && decision?.note ? ` ${decision.note}` : '';
+    return new Refusal('conflict', `already_${ended}`, message + why);
   }
 }

@@ -17,6 +17,7 @@ import {
   readProposal,
   Refusal,
   type Viewer,
+  withdrawProposal,
   withdrawProposals,
 } from '@playbus/contracts';
 import { fillPage, isUuid, readPage } from '@playbus/event-store';
@@ -122,6 +123,19 @@ export class ProposalsController {
       ),
     );
     return null;
+  }
+
+  @Answers(withdrawProposal)
+  async withdrawOne(request: InWorkspace & { id: string; note: string }): Promise<null | Refusal> {
+    const { workspaceId, id, note } = request;
+    const found = await this.actions.find(workspaceId, id);
+    if (!isFiled(found)) return notFound('proposal', id);
+    const changed = await this.actions.change(found, (action, at) => {
+      const { status, decision } = action.progress;
+      if (status === 'pending') return ending(action as Filed, 'withdrawn', { at, note });
+      return decision?.note === note ? undefined : this.decisions.tooLate(action);
+    });
+    return changed instanceof Refusal ? changed : null;
   }
 
   private seenBy({ workspaceId }: Viewer, sight: Sight): SelectQueryBuilder<ProposalRow> {

@@ -34,6 +34,11 @@ export class CapabilitiesRoutes {
     return this.api.request('GET', route`/capabilities/${reference}/verbs`);
   }
 
+  /** It replaces the verb of the same name, and is off until it is enabled. */
+  addVerb(reference: string, verb: JsonObject): Promise<Definition> {
+    return this.api.post(route`/capabilities/${reference}/verbs`, verb);
+  }
+
   /** Like `verbsOf`, after asking its MCP server, if it has one. */
   import(reference: string): Promise<CapabilityVerbs> {
     return this.api.post(route`/capabilities/${reference}/import`);

@@ -1,4 +1,5 @@
 import type {
+  BatchOutcome,
   Connection,
   Entity,
   EntityChange,
@@ -33,8 +34,13 @@ export class EntitiesRoutes {
     return this.api.post('/entities', entity);
   }
 
-  update({ id, ...body }: EntityChange): Promise<Entity> {
+  update({ id, ...body }: Omit<EntityChange, 'expected'>): Promise<Entity> {
     return this.api.request('PATCH', route`/entities/${id}`, { body });
+  }
+
+  updateMany(changes: EntityChange[], options?: { validate?: boolean }): Promise<BatchOutcome> {
+    const items = changes.map(({ id, expected, ...patch }) => ({ id, patch, expected }));
+    return this.api.post('/entities/batch-update', { items, ...options });
   }
 
   remove(id: string): Promise<{ id: string }> {

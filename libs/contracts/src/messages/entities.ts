@@ -44,6 +44,25 @@ export interface EntityChange {
   properties?: JsonObject;
   /** Names of properties to take away. */
   removeProperties?: string[];
+  /** Fields and properties, each with the value that it must still have. Null stands for none. */
+  expected?: JsonObject;
+}
+
+/** What became of one item of a batch of changes. */
+export interface BatchVerdict {
+  id: string;
+  verdict: 'execute' | 'propose' | 'deny' | 'skip';
+  code?: string;
+  reason?: string;
+  proposalId?: string;
+}
+
+export interface BatchOutcome {
+  /** In the order of the request. */
+  items: BatchVerdict[];
+  /** The ids of the entities that were written. */
+  applied: string[];
+  validated?: true;
 }
 
 /** With `created: false`, the entity is the one that `dedupeBy` found. */

@@ -33,6 +33,20 @@ export const countRuns = defineRequest<Spans & Visibility, Pick<StatsBucket, 'ru
   'run.count',
 );
 
+/** Of the runs that the caller can see, and that retention has kept. */
+export interface RunTotals {
+  runCount: number;
+  successCount: number;
+  failureCount: number;
+  lastRunAt: string | null;
+}
+
+/** For each of the ids, in order. */
+export const totalRuns = defineRequest<InWorkspace & Visibility & { ids: string[] }, RunTotals[]>(
+  'execution',
+  'run.totals',
+);
+
 export const countProposals = defineRequest<
   Spans & { actor: Actor },
   Pick<StatsBucket, 'proposals' | 'waiting'>[]

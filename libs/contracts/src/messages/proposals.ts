@@ -163,6 +163,12 @@ export const withdrawProposals = defineRequest<
   null
 >('governance', 'proposal.withdraw');
 
+/** Withdraws one that is pending. A repeat with the same `note` is no conflict. */
+export const withdrawProposal = defineRequest<InWorkspace & { id: string; note: string }, null>(
+  'governance',
+  'proposal.withdraw_one',
+);
+
 export interface ProposalQuery {
   statuses?: string[];
   /** The verb's subject and action: `entity` and `update` for `entity.update`. */

@@ -147,6 +147,7 @@ async function add(
             .join(' '),
         description: ({ description }) => description,
       });
+      print('To install one, run "playbus capability add <key>" with what it needs.');
       print('To add one of your own, write a file and run "playbus apply".');
     });
   }

@@ -7,12 +7,16 @@ import { jsonObject } from '../arguments';
 import { watchRun } from '../runs/watch-run';
 import { type Invocation, serverCommand } from '../server-command';
 import { addBrowsing } from './browse';
+import { addCreation } from './create-automation';
 import { addOptIn } from './opt-in';
 import { addSwitches } from './switches';
 
 export function addAutomationCommands(program: Command): void {
-  const group = program.command('automation').description('inspect, switch and start automations');
+  const group = program
+    .command('automation')
+    .description('create, inspect, switch and start automations');
   addBrowsing(group, 'automation');
+  addCreation(group);
   addOptIn(group, 'automation');
   addSwitches(group, 'automation');
 

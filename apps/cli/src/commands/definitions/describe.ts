@@ -13,6 +13,7 @@ export function printDefinition(definition: Definition): void {
     About: text(definition.description),
     Trigger: startedBy.map(triggerInFull).join('; '),
     Next: upcoming(startedBy),
+    Runs: runTotals(definition),
     Goal: text(definition.goalTemplate),
     Saved: localTime(updatedAt),
   });
@@ -21,6 +22,12 @@ export function printDefinition(definition: Definition): void {
   if (problems.length === 0) return;
   printHeading('Problems');
   printProblems(problems);
+}
+
+function runTotals({ runCount, successCount, failureCount, lastRunAt }: Definition): string {
+  if (typeof lastRunAt !== 'string') return '';
+  const [all, completed, failed] = [runCount, successCount, failureCount].map(Number);
+  return `${all} (${completed} completed, ${failed} failed), the last at ${localTime(lastRunAt)}`;
 }
 
 function printSection(heading: string, rows: Text[][]): void {
