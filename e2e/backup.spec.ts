@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { runningDatabase } from '@playbus/local-servers';
 import pg from 'pg';
 import { eventually, scratchFolder, startPlaybus } from './harness';
+import { atRest } from './harness/at-rest';
 import { TestClock } from './harness/clock';
 import { builtBin } from './harness/command';
 import { Playbus } from './harness/playbus';
@@ -37,6 +38,7 @@ beforeAll(async () => {
   stage = await startStage();
   original = await startPlaybus({ env: stage.env });
   scene = await setScene(original.api, stage.mock.url);
+  await atRest(runningDatabase(original.dataFolder) ?? '');
   answers = await readAll(
     original.api,
     scene.reads.filter((path) => !path.includes('webhook-sources')),

@@ -6,6 +6,7 @@ import {
   startMockServer,
   startPlaybus,
 } from './harness';
+import { atRest } from './harness/at-rest';
 import { applySteps, ended, launch, ok, runIn } from './harness/flows';
 
 let playbus: Playbus;
@@ -21,8 +22,10 @@ const rebuild = async (...args: string[]) => {
   );
   return { code, tables, wrong: tables.filter((t) => t.missing + t.different + t.extra > 0) };
 };
-const answers = () =>
-  Promise.all(paths.map(async (path) => [path, await ok(playbus.api.get(path))]));
+async function answers() {
+  await atRest(playbus.servers!.databaseUrl);
+  return Promise.all(paths.map(async (path) => [path, await ok(playbus.api.get(path))]));
+}
 
 beforeAll(async () => {
   [playbus, mock] = await Promise.all([startPlaybus({ separate: true }), startMockServer()]);
@@ -123,7 +126,10 @@ it('names damaged rows on a dry run, and mends them otherwise', async () => {
 it('gives the same answers after every table was emptied, and repeats no action', async () => {
   const before = await answers();
   const { tables } = await rebuild('--dry-run');
-  await database.query(`TRUNCATE ${tables.map(({ table }) => table).join()}`);
+  // TRUNCATE would lock them one by one, and could deadlock with a service's poll of two.
+  const ignoreForeignKeys = 'SET LOCAL session_replication_role = replica';
+  const deletions = tables.map(({ table }) => `DELETE FROM ${table}`);
+  await database.query([ignoreForeignKeys, ...deletions].join(';'));
   expect((await rebuild()).code).toBe(0);
   expect(await answers()).toEqual(before);
   const { proposals } = await ok(playbus.api.get('/proposals'));
