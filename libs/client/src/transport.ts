@@ -2,7 +2,7 @@ import {
   isJsonObject,
   type Json,
   type Page,
-  parseJson,
+  parseJsonOr,
   type Problem,
   stringifyJson,
 } from '@playbus/contracts';
@@ -123,7 +123,7 @@ export class Transport {
 
   private async read(response: Response): Promise<Json> {
     const { ok, status } = response;
-    const answer = parseOrNothing(await response.text().catch(this.unreachable));
+    const answer = parseJsonOr(await response.text().catch(this.unreachable), undefined);
     if (status === 202 && isJsonObject(answer) && answer.status === 'proposed') {
       throw new Proposed(answer as Proposed['answer']);
     }
@@ -142,13 +142,5 @@ export class Transport {
   private unexpected(status: number): PlaybusError {
     const message = `The answer from ${this.connection.url} (HTTP ${status}) is not one of Playbus's.`;
     return new PlaybusError('unexpected_answer', message, status);
-  }
-}
-
-function parseOrNothing(text: string): Json | undefined {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
   }
 }

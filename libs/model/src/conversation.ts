@@ -6,7 +6,7 @@ import {
   type JsonObject,
   type ModelTurn,
   nestsDeeperThan,
-  parseJson,
+  parseJsonOr,
   storableText,
   stringifyJson,
   type ToolCall,
@@ -76,13 +76,9 @@ export function requestOf({ system, task, tools, transcript }: Conversation): Re
 }
 
 function inputOf(text: string): ToolCall['input'] {
-  try {
-    const input = parseJson(text.trim() || '{}');
-    if (isJsonObject(input) && !nestsDeeperThan(input, MAX_NESTING)) return input;
-  } catch {
-    // The model is told, and may try again.
-  }
-  return storableText(text);
+  const input = parseJsonOr(text.trim() || '{}', null);
+  // Of anything else the model is told, and it may try again.
+  return isJsonObject(input) && !nestsDeeperThan(input, MAX_NESTING) ? input : storableText(text);
 }
 
 /** Without a schema, a reply is JSON if it ends in its only object or list, which stands apart. */

@@ -1,12 +1,9 @@
-import { type Json, parseJson, sameJson, stringifyJson } from '@playbus/contracts';
+import { type Json, parseJsonOr, sameJson, stringifyJson } from '@playbus/contracts';
 import { z } from 'zod';
 
 function parsed(text: string): Json[] {
-  try {
-    return [parseJson(text)];
-  } catch {
-    return [];
-  }
+  const value = parseJsonOr(text, undefined);
+  return value === undefined ? [] : [value];
 }
 
 /**

@@ -3,7 +3,7 @@ import {
   type Json,
   type JsonObject,
   ownValue,
-  parseJson,
+  parseJsonOr,
   sameJson,
   stringifyJson,
 } from '@playbus/contracts';
@@ -44,12 +44,8 @@ const EXPECTED = {
 export function readPair({ name, type, text }: Pair): Json {
   if (type === 'text') return text;
   const refusal = new Error(`${name} must be ${EXPECTED[type]}.`);
-  let value: Json;
-  try {
-    value = parseJson(text);
-  } catch {
-    throw refusal;
-  }
+  const value = parseJsonOr(text, undefined);
+  if (value === undefined) throw refusal;
   const fits = type === 'json' || toPair(name, value).type === type;
   if (!fits || value === Infinity || value === -Infinity) throw refusal;
   return value;

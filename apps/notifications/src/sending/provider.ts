@@ -1,5 +1,5 @@
 // What the senders of email, Slack and SMS have in common.
-import { isJsonObject, type JsonObject, parseJson, Refusal } from '@playbus/contracts';
+import { isJsonObject, type JsonObject, parseJsonOr, Refusal } from '@playbus/contracts';
 import { Agent } from 'undici';
 import { post, type Posted } from '../attempts/post';
 
@@ -22,16 +22,9 @@ export async function callProvider(
 ): Promise<ProviderAnswer | Refusal> {
   const timeoutMs = SEND_TIMEOUT_MS - CONNECT_TIMEOUT_MS;
   const answer = await post(operatorAgent, { url, headers, body, timeoutMs });
-  return answer instanceof Refusal ? answer : { ...answer, json: objectIn(answer.text) };
-}
-
-function objectIn(text: string): JsonObject {
-  try {
-    const value = parseJson(text);
-    return isJsonObject(value) ? value : {};
-  } catch {
-    return {};
-  }
+  if (answer instanceof Refusal) return answer;
+  const json = parseJsonOr(answer.text, null);
+  return { ...answer, json: isJsonObject(json) ? json : {} };
 }
 
 export function mayPass({ status }: Posted): boolean {

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, parseJson } from '@playbus/contracts';
+import { isJsonObject, type Json, type JsonObject, parseJsonOr } from '@playbus/contracts';
 import type { Field } from '../declaration';
 
 /** What a document says for each field, by the field's name. */
@@ -18,12 +18,8 @@ export function labelKey(label: string): string {
 }
 
 function asObject(text: string): JsonObject | undefined {
-  try {
-    const value = parseJson(/^```\w*\s([^]*)```$/.exec(text)?.[1] ?? text);
-    return isJsonObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseJsonOr(/^```\w*\s([^]*)```$/.exec(text)?.[1] ?? text, null);
+  return isJsonObject(value) ? value : undefined;
 }
 
 /** Where a line with two fields on it, as PDFs often have, starts its next known label. */

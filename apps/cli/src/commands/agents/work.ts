@@ -1,7 +1,6 @@
 import {
   type AgentWork,
-  type Json,
-  parseJson,
+  parseJsonOr,
   type ReportedWork,
   stringifyJson,
   WORK_STATUSES,
@@ -38,14 +37,6 @@ function printWork(work: ReportedWork): void {
     if (!text) continue;
     printHeading(heading);
     for (const line of text.split('\n')) print(`  ${line}`);
-  }
-}
-
-function jsonOrText(text: string): Json {
-  try {
-    return parseJson(text);
-  } catch {
-    return text;
   }
 }
 
@@ -88,7 +79,7 @@ export function addWorkCommands(program: Command): void {
       .option('--lease <seconds>', 'for how long (default: 900)'),
     async ({ client, options: { lease }, answer }: Invocation<{ lease?: string }>, id: string) => {
       // What is no number goes as text, for the server to refuse by name.
-      const leaseSeconds = lease === undefined ? undefined : (jsonOrText(lease) as number);
+      const leaseSeconds = lease === undefined ? undefined : (parseJsonOr(lease, lease) as number);
       answer(await client.work.take(id, { leaseSeconds }), printWork);
     },
   );
@@ -103,7 +94,8 @@ export function addWorkCommands(program: Command): void {
       .option('--reason <text>', 'why a goal closes although it is not done'),
     async ({ client, options, answer }: Invocation<ReportOptions>, id: string) => {
       const { progress, failure, reason } = options;
-      const result = options.result === undefined ? undefined : jsonOrText(options.result);
+      const result =
+        options.result === undefined ? undefined : parseJsonOr(options.result, options.result);
       answer(await client.work.report(id, { progress, result, failure, reason }), (work) =>
         print('The work is ', status(work.status), '.'),
       );

@@ -6,7 +6,7 @@ import {
   type Json,
   type JsonObject,
   ownValue,
-  parseJson,
+  parseJsonOr,
   type VerbInfo,
 } from '@playbus/contracts';
 import type { Command } from 'commander';
@@ -169,15 +169,9 @@ async function typed(client: PlaybusClient, name: string, given?: JsonObject): P
   for await (const verb of eachItem((paging) => client.capabilities.verbs({ ...paging, q: name })))
     if (verb.name === name && isJsonObject(verb.parameters.properties))
       schemas = verb.parameters.properties;
-  const read = (text: string, schema?: Json): Json => {
-    if (takesText(schema)) return text;
-    try {
-      return parseJson(text);
-    } catch {
-      // The server says what the parameter must be.
-      return text;
-    }
-  };
+  // Of one that is not JSON, the server says what it must be.
+  const read = (text: string, schema?: Json): Json =>
+    takesText(schema) ? text : parseJsonOr(text, text);
   return Object.fromEntries(
     Object.entries(given).map(([key, text]) => [key, read(text as string, ownValue(schemas, key))]),
   );
