@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually, startMockServer, startPlaybus } from './harness';
+import { TestClock } from './harness/clock';
 import {
   applySteps,
   ended,
@@ -56,8 +56,10 @@ describe('a failing call', () => {
 
   it('waits durably when told to come back in 90 seconds', async () => {
     mock.answer(() => ({ status: 429, headers: { 'retry-after': '90' } }));
-    await runIn(api, await start([call('busy')]), 'waiting');
+    const { id } = await runIn(api, await start([call('busy')]), 'waiting');
     expect(paths()).toEqual(['busy']);
+    // Or its next call would fall into a later test.
+    await ok(api.post(`/runs/${id}/cancel`));
   });
 
   it('fails at its timeout', async () => {
@@ -184,12 +186,11 @@ describe('a wait for an event', () => {
 });
 
 it('resumes a wait once after a crash, on the version that it started on', async () => {
-  const short = await start([{ wait: '2s' }, call('woke')], { name: 'Nap' });
+  const short = await start([{ wait: '10m' }, call('woke')], { name: 'Nap' });
   const long = await start([{ wait: '30d' }, call('never')]);
   await applySteps(api, [call('changed')], { name: 'Nap' });
   await playbus.kill();
-  await sleep(2000);
-  await playbus.restart();
+  await playbus.restart({ env: new TestClock(playbus.folder, Date.now() + 11 * 60_000).env });
   expect(await ended(api, short)).toMatchObject({ status: 'completed', version: 1 });
   expect((await ok(api.get(`/runs/${long}`))).status).toBe('waiting');
   expect(paths()).toEqual(['woke']);
