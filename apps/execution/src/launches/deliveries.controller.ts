@@ -23,6 +23,7 @@ import {
   type RunRef,
 } from '../runs/run-record';
 import { StageGates } from '../sessions/stage-gates';
+import { firedActor } from './launch-header';
 import { LaunchStops } from './launch-stops';
 import { launchMoment } from './launch-moment';
 import { ProposedLaunches } from './proposed-launches';
@@ -71,12 +72,7 @@ export class DeliveriesController {
       id: runId,
       header: {
         target,
-        actor: {
-          kind: 'run',
-          userId: userId ?? target.ownerId,
-          agentId: detail.agentId ?? agentId ?? target.agentId,
-          privateTo: userId,
-        },
+        actor: firedActor(detail, agentId),
         chain,
         eventId,
         subjectId,

@@ -1,5 +1,7 @@
 import {
+  type Entity,
   HOUR_MS,
+  invalidField,
   type Launchable,
   type LaunchStop,
   Refusal,
@@ -7,6 +9,8 @@ import {
   type RunStatus,
   type VerbInfo,
 } from '@playbus/contracts';
+import { kindKey } from '@playbus/expressions';
+import type { Runnable } from '@playbus/flow';
 
 /** Whether a definition may be started outside its triggers. `role` is absent when a step asks. */
 export function checkLaunchable(
@@ -48,6 +52,17 @@ export function checkNesting(
     'max_nesting',
     `Runs that steps start may nest ${MAX_NESTING} deep.`,
   );
+}
+
+/** `called` is how the refusal names the subject. */
+export function checkSubjectKind(
+  { subjectKind }: Runnable,
+  { profileSlug }: Entity,
+  called: string,
+): Refusal | undefined {
+  if (!subjectKind || kindKey(subjectKind) === kindKey(profileSlug)) return undefined;
+  const message = `This playbook runs on the kind ${subjectKind}, and ${called} is of the kind ${profileSlug}.`;
+  return invalidField('subjectId', 'wrong_subject_kind', message);
 }
 
 export function verbsAreOff(verbs: string[]): LaunchStop | undefined {

@@ -1,5 +1,4 @@
 import { Controller } from '@nestjs/common';
-import type { Moment } from '@playbus/answers';
 import { Answers, Bus } from '@playbus/bus';
 import {
   type Action,
@@ -17,12 +16,13 @@ import {
   screenLaunch,
   triggerAutomation,
 } from '@playbus/contracts';
-import { kindKey } from '@playbus/expressions';
-import { bindParams, type Runnable } from '@playbus/flow';
+import type { Runnable } from '@playbus/flow';
 import { flowRecord } from '@playbus/steps';
 import { DataSource } from 'typeorm';
 import { SecureParams } from '../secrets/secure-params';
 import { SessionRow } from '../sessions/session.table';
+import { defaultsOf, withoutSubject } from './launch-header';
+import { checkSubjectKind } from './launch-rules';
 import { LaunchStops } from './launch-stops';
 import { launchMoment } from './launch-moment';
 import { Launcher } from './launcher';
@@ -144,16 +144,14 @@ export class LaunchesController {
   /** An outside event's subject need not be an entity, so a step may pass on one that is not. */
   private async findSubject(
     { workspaceId, cause, args: { subjectId: id } }: Action<PlaybookLaunch>,
-    { subjectKind }: Runnable,
+    runnable: Runnable,
   ): Promise<Entity | Refusal | undefined> {
     if (id === undefined) return undefined;
     if (id.length > 200)
       return invalidField('subjectId', 'invalid_field', 'subjectId is over 200 characters.');
     const entity = await this.bus.ask(findEntity, { workspaceId, id });
-    if (entity instanceof Refusal) return cause && !subjectKind ? undefined : entity;
-    if (!subjectKind || kindKey(subjectKind) === kindKey(entity.profileSlug)) return entity;
-    const message = `This playbook runs on the kind ${subjectKind}, and "${entity.title}" is of the kind ${entity.profileSlug}.`;
-    return invalidField('subjectId', 'wrong_subject_kind', message);
+    if (entity instanceof Refusal) return cause && !runnable.subjectKind ? undefined : entity;
+    return checkSubjectKind(runnable, entity, `"${entity.title}"`) ?? entity;
   }
 
   private openSession({ header }: Launch): Promise<SessionRow | null> {
@@ -172,21 +170,8 @@ function launched(runId: string, stop?: LaunchStop): Launched {
     : { status: 'running', runId, sessionId: sessionIdOf(runId) };
 }
 
-/** Synap names the subject among the params. It is one only where the playbook declares it. */
-function withoutSubject(params: JsonObject, { inputs }: Runnable): JsonObject {
-  const isSubject = (key: string): boolean =>
-    (key === 'entityId' || key === 'subjectId') && !inputs.some(({ name }) => name === key);
-  return Object.fromEntries(Object.entries(params).filter(([key]) => !isSubject(key)));
-}
-
 /** `trigger.user_id`: who started the run by hand, or the run above it. */
 function starterOf({ actor }: Action<unknown>): JsonObject {
   const userId = actor.kind === 'run' ? actor.startedBy : actor.userId;
   return userId === undefined ? {} : { user_id: userId };
-}
-
-/** An automation that is started by hand has a payload, and is given no values. */
-function defaultsOf({ inputs }: Runnable, moment: Moment): JsonObject {
-  const optional = inputs.map((input) => ({ ...input, required: false }));
-  return bindParams({ inputs: optional }, {}, moment) as JsonObject;
 }

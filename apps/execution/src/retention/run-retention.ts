@@ -9,8 +9,8 @@ import {
   type Pruning,
   type StreamRef,
 } from '@playbus/service';
+import { RELEASING } from '../runs/run-record';
 import { workStream } from '../sessions/work-events';
-import { RELEASING } from '../state/state.controller';
 import { runsWithErrands } from './errands';
 
 const FENCE = 'playbus.run.pruned';

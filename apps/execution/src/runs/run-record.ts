@@ -94,6 +94,12 @@ export function hasLooseEnds({ status, leftUndecided }: RunProgress): boolean {
   return leftUndecided ?? CUT_SHORT.includes(status);
 }
 
+/** A run that ends like this has not done the work that it claimed. */
+export const RELEASING: (RunStatus | undefined)[] = ['failed', 'cancelled', 'blocked_by_policy'];
+
+/** As `visibleTo`, it shows nobody's personal runs. */
+export const NOBODY = '00000000-0000-0000-0000-000000000000';
+
 export const PARENT_CANCELLED: RunInput = {
   type: 'cancel',
   message: 'The run that started it was cancelled.',

@@ -27,11 +27,10 @@ import { RunDriver } from '../driver/run-driver';
 import { RunLoader } from '../driver/run-loader';
 import { QueuedRetries } from './queued-retries';
 import { RunQueries } from './run-queries';
-import { privateTo } from './run-record';
+import { NOBODY, privateTo } from './run-record';
 import { RunRetries } from './run-retries';
 
 const RETRIES_PER_CALL = 500;
-const NOBODY = '00000000-0000-0000-0000-000000000000';
 
 @Controller()
 export class RunsController {

@@ -17,6 +17,7 @@ import { loadWorkPlan } from '@playbus/flow';
 import { LRUCache } from 'lru-cache';
 import { DataSource } from 'typeorm';
 import { Runnables } from '../driver/runnables';
+import { NOBODY } from '../runs/run-record';
 import { RunRow } from '../runs/run.table';
 import type { Outcome } from './rules/outcome';
 import { evolve, initial, type Standing, type Work } from './rules/state';
@@ -28,8 +29,6 @@ export interface LoadedSession extends Standing {
   /** Of its stream. */
   version: number;
 }
-
-const NOBODY = '00000000-0000-0000-0000-000000000000';
 
 type Rule = (session: LoadedSession, time: string) => Outcome | Refusal;
 

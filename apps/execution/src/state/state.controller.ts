@@ -7,15 +7,12 @@ import {
   claimKey,
   type JsonObject,
   Refusal,
-  type RunStatus,
   setState,
 } from '@playbus/contracts';
 import { derivedId, EventLog } from '@playbus/event-store';
 import { RunQueries } from '../runs/run-queries';
+import { RELEASING } from '../runs/run-record';
 import { AutomationStates } from './automation-states';
-
-/** A run that ends like this has not done the work that it claimed. */
-export const RELEASING: RunStatus[] = ['failed', 'cancelled', 'blocked_by_policy'];
 
 /** What runs share with each other: state and claims. */
 @Controller()

@@ -4,13 +4,13 @@ import {
   callVerb,
   type Claim,
   claimKey,
+  dedupeParts,
   type EventWait,
   type Gate,
   type Intent,
   isJsonObject,
   type Json,
   type JsonObject,
-  dedupeParts,
   type NewEvent,
   type NewNotification,
   notFound,
@@ -20,7 +20,6 @@ import {
   postChannelMessage,
   Refusal,
   runPlaybook,
-  type RunStatus,
   sendEmail,
   sendSlack,
   sendSms,
@@ -32,6 +31,7 @@ import { derivedId } from '@playbus/event-store';
 import { type Cue, mockResult, type Outcome, type Reply } from '@playbus/flow';
 import { mayUseGate, type Stopped, wasShown } from '@playbus/policy';
 import { intentOf } from '../../effects/intent';
+import { RELEASING } from '../../runs/run-record';
 import type { RecordVerbs } from '../records/record-verbs';
 import { type Act, noteCall } from '../report/act';
 import type { Tally } from '../report/tally';
@@ -50,7 +50,6 @@ type Asked = Extract<Cue, { type: 'effect' }> & { finish?(result: Json): Json };
 const MESSAGES = new Set(
   [sendEmail, sendSlack, sendSms, postChannelMessage].map(({ name }) => name),
 );
-const RELEASING: (RunStatus | undefined)[] = ['failed', 'cancelled', 'blocked_by_policy'];
 
 interface World {
   catalog: Catalog;

@@ -11,6 +11,7 @@ import { bind, type Expression, parseExpression } from '@playbus/expressions';
 import { type Gate, requestRun, submit, tickFires, TriggerHistory } from '@playbus/firing';
 import { eventTrigger } from '@playbus/flow';
 import { firesAfter } from '@playbus/triggers';
+import { firedActor } from '../../launches/launch-header';
 import { workerIntent } from '../../launches/worker-intent';
 import type { EntitiesThen } from '../records/entities-then';
 import type { Tally } from '../report/tally';
@@ -134,20 +135,13 @@ export class Fires {
 
   private async begin(fire: Fire, gate?: Gate): Promise<void> {
     const { runs, launches, tally, chains } = this.world;
-    const { runId: id, target, chain, eventId, payload, userId, params, worker } = fire;
+    const { runId: id, target, chain, eventId, payload, params, worker } = fire;
     if (fire.failure) return this.refuse(fire, 'failed', fire.failure);
     if (gate) tally.stopped('runs', settingOf(gate), gate.reason);
     if (fire.stoppedBy) return this.refuse(fire, 'skipped');
-    const agentId = fire.agentId ?? target.agentId;
-    const actor = {
-      kind: 'run',
-      userId: userId ?? target.ownerId,
-      agentId,
-      privateTo: userId,
-    } as const;
     const start: Start = {
       id,
-      header: { target, actor, chain, eventId },
+      header: { target, actor: firedActor(fire), chain, eventId },
       trigger: eventTrigger(payload, fire.record),
       selectedIds: fire.selectedIds,
       triggeredAt: Date.parse(payload.timestamp as string),

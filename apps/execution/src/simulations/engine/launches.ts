@@ -1,8 +1,8 @@
+import type { Moment } from '@playbus/answers';
 import {
   type Action,
   type AutomationLaunch,
   type Entity,
-  invalidField,
   type JsonObject,
   type Launched,
   type LaunchStop,
@@ -12,14 +12,14 @@ import {
   Refusal,
   type RunnableKind,
 } from '@playbus/contracts';
-import { kindKey } from '@playbus/expressions';
 import { bindParams, flowRecord, type Runnable } from '@playbus/flow';
 import { isOff } from '@playbus/policy';
-import { asParent, launchedActor } from '../../launches/launch-header';
+import { asParent, defaultsOf, launchedActor, withoutSubject } from '../../launches/launch-header';
 import {
   checkLaunchable,
   checkNesting,
   checkRecentFailure,
+  checkSubjectKind,
   verbsAreOff,
 } from '../../launches/launch-rules';
 import { sessionIdOf } from '../../launches/run-starter';
@@ -66,15 +66,13 @@ export class Launches {
   }
 
   /** No secure value is ever read: each that is given stands as its mask. */
-  bind({ actor }: Start['header'], { inputs }: Runnable, given: JsonObject): JsonObject | Refusal {
-    const { agenda, findUser } = this.setting;
-    const timezone = findUser(actor.startedBy ?? actor.userId)?.timezone ?? 'UTC';
+  bind(header: Start['header'], { inputs }: Runnable, given: JsonObject): JsonObject | Refusal {
     const secure = inputs.filter((one) => one.secure && given[one.name] === MASK);
     const open = Object.entries(given).filter(([key]) => !secure.some(({ name }) => name === key));
     const bound = bindParams(
       { inputs: inputs.filter((one) => !secure.includes(one)) },
       Object.fromEntries(open),
-      { now: agenda.now, timezone },
+      this.momentOf(header),
     );
     if (bound instanceof Refusal) return bound;
     return { ...bound, ...Object.fromEntries(secure.map(({ name }) => [name, MASK])) };
@@ -88,8 +86,7 @@ export class Launches {
     if (loaded.stop) return new Refusal('conflict', 'verb_off', loaded.stop.message);
     const subject = payload.entityId ?? payload.subjectId;
     const record = typeof subject === 'string' ? await this.entities.find(subject) : undefined;
-    const inputs = loaded.runnable.inputs.map((input) => ({ ...input, required: false }));
-    const variables = this.bind(start.header, { ...loaded.runnable, inputs }, {}) as JsonObject;
+    const variables = defaultsOf(loaded.runnable, this.momentOf(start.header));
     const trigger = { payload, ...(record && { record: flowRecord(record) }) };
     return this.launch(action, { ...start, variables, trigger }, loaded) ?? { runId: action.key };
   }
@@ -101,11 +98,7 @@ export class Launches {
     if (prepared instanceof Refusal) return prepared;
     const { start, loaded } = prepared;
     const { runnable, target } = loaded;
-    const declared = (name: string): boolean => runnable.inputs.some((one) => one.name === name);
-    const given = Object.entries(params).filter(
-      ([name]) => (name !== 'entityId' && name !== 'subjectId') || declared(name),
-    );
-    const variables = this.bind(start.header, runnable, Object.fromEntries(given));
+    const variables = this.bind(start.header, runnable, withoutSubject(params, runnable));
     if (variables instanceof Refusal) return variables;
     const subject = await this.subjectOf(action, runnable);
     if (subject instanceof Refusal) return subject;
@@ -139,6 +132,12 @@ export class Launches {
     );
   }
 
+  private momentOf({ actor }: Start['header']): Moment {
+    const { agenda, findUser } = this.setting;
+    const timezone = findUser(actor.startedBy ?? actor.userId)?.timezone ?? 'UTC';
+    return { now: agenda.now, timezone };
+  }
+
   private async prepare(
     { key, actor, args, parent, stepKey, chain, mocked }: Launching<{ awaited?: boolean }>,
     kind: RunnableKind,
@@ -161,14 +160,12 @@ export class Launches {
 
   private async subjectOf(
     { parent, args: { subjectId: id } }: Launching<PlaybookLaunch>,
-    { subjectKind }: Runnable,
+    runnable: Runnable,
   ): Promise<Entity | Refusal | undefined> {
     if (id === undefined) return undefined;
     const entity = await this.entities.find(id);
-    if (!entity) return parent && !subjectKind ? undefined : notFound('entity', id);
-    if (!subjectKind || kindKey(subjectKind) === kindKey(entity.profileSlug)) return entity;
-    const message = `This playbook runs on the kind ${subjectKind}, and its subject is of the kind ${entity.profileSlug}.`;
-    return invalidField('subjectId', 'wrong_subject_kind', message);
+    if (!entity) return parent && !runnable.subjectKind ? undefined : notFound('entity', id);
+    return checkSubjectKind(runnable, entity, 'its subject') ?? entity;
   }
 
   private launch(action: Launching<unknown>, start: Start, loaded: Loaded): Refusal | undefined {
