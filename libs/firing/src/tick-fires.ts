@@ -27,19 +27,29 @@ interface Ticking {
   active: boolean;
 }
 
-export function requestTick({ trigger, target, timezone }: Ticking, at: number): RunRequest {
-  const runId = tickRunId(trigger.id, at);
-  const { userId, params, worker, schedule } = trigger;
-  const payload = {
+/** What a tick's run reads as `trigger.payload`. */
+export function tickPayload(
+  at: number,
+  cron: string | undefined,
+  timezone: string,
+  userId?: string,
+): JsonObject {
+  return {
     eventType: 'schedule',
     scheduledAt: spell(at),
-    cron: schedule?.cron ?? null,
+    cron: cron ?? null,
     timezone,
     subjectId: null,
     data: {},
     userId: userId ?? null,
     timestamp: spell(at),
   };
+}
+
+export function requestTick({ trigger, target, timezone }: Ticking, at: number): RunRequest {
+  const runId = tickRunId(trigger.id, at);
+  const { userId, params, worker, schedule } = trigger;
+  const payload = tickPayload(at, schedule?.cron, timezone, userId);
   return { runId, target, userId, params, worker, payload, chain: { rootId: runId, depth: 1 } };
 }
 

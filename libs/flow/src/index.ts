@@ -9,6 +9,7 @@ export { draftFlow } from './draft-flow';
 export * from './definitions';
 export { parseText } from './definitions/files/parse-text';
 export { errandFlow } from './errand';
+export { flowUser } from './flow-user';
 export { goalAssignment, goalFlow } from './goal-flow';
 export { advance } from './interpreter/advance';
 export type { RunEvent } from './interpreter/events';

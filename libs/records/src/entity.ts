@@ -2,7 +2,9 @@ import {
   type Action,
   type Entity,
   type EntityChange,
+  type EntityQuery,
   invalidField,
+  type Json,
   type Limits,
   type NewEntity,
   type NewEvent,
@@ -120,4 +122,16 @@ export function decideUpdate(
 
 export function entityDeleted(before: Entity): NewEvent {
   return recordEvent('entity', 'delete', { before }, flatten(before));
+}
+
+/** Finds what `dedupeBy` asks about among records that are not in PostgreSQL. */
+export function duplicateQuery(
+  kind: string,
+  property: string,
+  value: Json,
+  now: number,
+): EntityQuery {
+  const left = { kind: 'path', path: ['properties', property], offset: 0 };
+  const tree = { kind: 'compare', operator: '=', left, right: { kind: 'literal', value } };
+  return { kind, filter: { tree, now }, limit: 1 };
 }

@@ -16,6 +16,7 @@ import {
   checkDefinition,
   conversationOf,
   type Flow,
+  flowUser,
   nameKey,
   needsWith,
   nodesIn,
@@ -123,8 +124,8 @@ async function neededBy(
     ...Object.fromEntries(own),
   };
   const saved = await surroundings.constants(needsWith(needs, templates).constants);
-  const { id, handle, email, timezone } = surroundings.user;
+  const { user } = surroundings;
   const constants: JsonObject = { ...saved, ...beside.constants, ...data.constants };
-  const context = { user_id: id, selected_ids: data.selectedIds ?? [] };
-  return { templates, constants, context, user: { id, handle, email, timezone } };
+  const context = { user_id: user.id, selected_ids: data.selectedIds ?? [] };
+  return { templates, constants, context, user: flowUser(user) };
 }

@@ -16,7 +16,14 @@ import {
   updateEntity,
 } from '@playbus/contracts';
 import { type ClosedFilter, compileFilter, kindKey } from '@playbus/expressions';
-import { decideCreate, decideUpdate, listedIn, sorted, spellingsOf } from '@playbus/records';
+import {
+  decideCreate,
+  decideUpdate,
+  duplicateQuery,
+  listedIn,
+  sorted,
+  spellingsOf,
+} from '@playbus/records';
 import type { LiveRecords } from './surroundings';
 
 const WORKSPACE = 'dry-run';
@@ -103,10 +110,8 @@ export class Records {
   private async create(args: NewEntity, now: number): Promise<object | Refusal> {
     const { profileSlug: kind, dedupeBy, properties = {} } = args;
     if (dedupeBy !== undefined) {
-      const left = { kind: 'path', path: ['properties', dedupeBy], offset: 0 };
-      const right = { kind: 'literal', value: properties[dedupeBy] ?? null };
-      const filter = { tree: { kind: 'compare', operator: '=', left, right }, now };
-      const found = await this.query({ kind, filter, limit: 1 }, now);
+      const value = properties[dedupeBy] ?? null;
+      const found = await this.query(duplicateQuery(kind, dedupeBy, value, now), now);
       if (found instanceof Refusal) return found;
       if (found.entities[0]) return { created: false, entity: found.entities[0] };
     }

@@ -12,6 +12,7 @@ import {
   type TestData,
   WEBHOOK_RECEIVED,
 } from '@playbus/contracts';
+import { tickPayload } from '@playbus/firing';
 import { type Checked, eventTrigger } from '@playbus/flow';
 import { flatten, updateData } from '@playbus/records';
 import { flowRecord } from '@playbus/steps';
@@ -64,9 +65,7 @@ function tick(triggers: AutomaticTrigger[], data: TestData, now: number, zone: s
   if (!schedule) return { missed: 'It has no schedule.' };
   const { cron, timezone = zone } = schedule;
   const [at = now] = nextFires({ cron, timezone }, now - 1000, 1);
-  const timestamp = new Date(at).toISOString();
-  const rest = { subjectId: null, data: {}, userId: null, timestamp };
-  const payload = { eventType: 'schedule', scheduledAt: timestamp, cron, timezone, ...rest };
+  const payload = tickPayload(at, cron, timezone);
   return { at, params: { ...params, ...data.params }, trigger: { payload } };
 }
 

@@ -9,7 +9,14 @@ import {
   type Target,
 } from '@playbus/contracts';
 import { type Appended, derivedId, EventLog } from '@playbus/event-store';
-import { type Flow, needsWith, renderGoal, type Runnable, type RunStart } from '@playbus/flow';
+import {
+  type Flow,
+  flowUser,
+  needsWith,
+  renderGoal,
+  type Runnable,
+  type RunStart,
+} from '@playbus/flow';
 import { inherit } from '@playbus/policy';
 import { FlowlessMachine, FlowMachine } from '../driver/machine';
 import { RunDriver } from '../driver/run-driver';
@@ -150,9 +157,7 @@ export class RunStarter {
     const user = context?.user_id;
     if (typeof user !== 'string') return undefined;
     const found = await this.bus.ask(findUser, { workspaceId, user });
-    if (found instanceof Refusal) return undefined;
-    const { id, handle, email, timezone } = found;
-    return { id, handle, email, timezone };
+    return found instanceof Refusal ? undefined : flowUser(found);
   }
 
   private openFlowless(

@@ -1,13 +1,12 @@
 import type { Bus } from '@playbus/bus';
 import {
-  type EntityQuery,
   type Entity,
+  type EntityQuery,
   findEntity,
   findExcluded,
   findUser,
   type Limits,
   listPolicyRules,
-  type PolicyRule,
   queryEntities,
   readConstants,
   readTemplates,
@@ -17,6 +16,7 @@ import {
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import type { Surroundings } from '@playbus/trials';
+import { everyPage } from '../simulations/engine/every-page';
 
 /** All of it only reads. */
 export async function workspaceSurroundings(
@@ -30,7 +30,7 @@ export async function workspaceSurroundings(
     now: Date.now(),
     user: await bus.expect(findUser, { workspaceId, user: actor.userId ?? '' }),
     agentId: actor.agentId,
-    rules: await rulesOf(bus, workspaceId),
+    rules: await everyPage((page) => bus.expect(listPolicyRules, { workspaceId, ...page })),
     constants: (names) => bus.expect(readConstants, { workspaceId, names }),
     templates: (names) => bus.expect(readTemplates, { workspaceId, names }),
     verb: async (name) => (await bus.expect(readVerbs, { workspaceId, names: [name] }))[0],
@@ -46,13 +46,4 @@ export async function workspaceSurroundings(
       excluded: (kinds, recipients) => bus.expect(findExcluded, { workspaceId, kinds, recipients }),
     },
   };
-}
-
-async function rulesOf(bus: Bus, workspaceId: string, cursor?: string): Promise<PolicyRule[]> {
-  const { items, nextCursor } = await bus.expect(listPolicyRules, {
-    workspaceId,
-    limit: 200,
-    cursor,
-  });
-  return nextCursor ? [...items, ...(await rulesOf(bus, workspaceId, nextCursor))] : items;
 }

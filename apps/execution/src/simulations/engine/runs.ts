@@ -5,7 +5,14 @@ import {
   type NewEvent,
   RUN_FINISHED,
 } from '@playbus/contracts';
-import { type Cue, Rehearsal, type Reply, type RunInput, type RunStart } from '@playbus/flow';
+import {
+  type Cue,
+  flowUser,
+  Rehearsal,
+  type Reply,
+  type RunInput,
+  type RunStart,
+} from '@playbus/flow';
 import { inherit } from '@playbus/policy';
 import { FlowlessMachine, FlowMachine } from '../../driver/machine';
 import { recordAdvance, signalToParent } from '../../driver/record-advance';
@@ -134,12 +141,7 @@ export class Runs {
       },
       templates,
       constants,
-      user: user && {
-        id: user.id,
-        handle: user.handle,
-        email: user.email,
-        timezone: user.timezone,
-      },
+      user: user && flowUser(user),
     };
   }
 

@@ -35,6 +35,7 @@ import {
   decideFacetUpdate,
   decideRelate,
   decideUpdate,
+  duplicateQuery,
   facetDetached,
   facetId,
   type FacetState,
@@ -122,10 +123,8 @@ export class RecordVerbs {
       const message = `The property "${dedupeBy}" has no value to dedupe by.`;
       return invalidField('dedupeBy', 'invalid_dedupe_value', message);
     }
-    const left = { kind: 'path', path: ['properties', dedupeBy], offset: 0 };
-    const tree = { kind: 'compare', operator: '=', left, right: { kind: 'literal', value } };
-    const filter = { tree, now: this.setting.agenda.now };
-    const found = await this.entities.query({ kind, filter, limit: 1 });
+    const { now } = this.setting.agenda;
+    const found = await this.entities.query(duplicateQuery(kind, dedupeBy, value, now));
     return found instanceof Refusal ? found : found[0];
   }
 
