@@ -114,10 +114,14 @@ export function decideUpdate(
   const after = { ...before, title, description, properties, changedAt, version, updatedAt };
   return (
     check(after, limits) ?? {
-      events: [recordEvent('entity', 'update', { before, after }, updateData(before, after))],
+      events: [entityUpdated(before, after)],
       result: after,
     }
   );
+}
+
+export function entityUpdated(before: Entity, after: Entity): NewEvent {
+  return recordEvent('entity', 'update', { before, after }, updateData(before, after));
 }
 
 export function entityDeleted(before: Entity): NewEvent {

@@ -90,13 +90,12 @@ export function decideFacetUpdate(
     version: before.version + 1,
     updatedAt: notBefore(before, time),
   };
+  return check(after, limits) ?? { events: [facetUpdated(before, after)], result: after };
+}
+
+export function facetUpdated(before: FacetState, after: FacetState): NewEvent {
   const data = { ...eventData(after), previousStatus: before.status };
-  return (
-    check(after, limits) ?? {
-      events: [recordEvent('entity_facet', 'update', { before, after }, data)],
-      result: after,
-    }
-  );
+  return recordEvent('entity_facet', 'update', { before, after }, data);
 }
 
 export function facetDetached(before: FacetState): NewEvent {

@@ -1,13 +1,14 @@
 import type { Entity, NewEvent } from '@playbus/contracts';
 import {
   entityDeleted,
+  entityUpdated,
   facetDetached,
   type FacetState,
+  facetUpdated,
   type Noun,
   recordEvent,
   relationDeleted,
   type RelationState,
-  updateData,
   type Versioned,
 } from '@playbus/records';
 
@@ -29,8 +30,7 @@ const ENTITY: RecordKind<Entity> = {
   name: 'entity',
   creation: 'create',
   deleted: entityDeleted,
-  updated: (before, after) =>
-    recordEvent('entity', 'update', { before, after }, updateData(before, after)),
+  updated: entityUpdated,
   needs: () => [],
 };
 
@@ -47,10 +47,7 @@ const ROLE: RecordKind<FacetState> = {
   name: 'role',
   creation: 'attach',
   deleted: facetDetached,
-  updated: (before, after) => {
-    const data = { ...facetDetached(after).data, previousStatus: before.status };
-    return recordEvent('entity_facet', 'update', { before, after }, data);
-  },
+  updated: facetUpdated,
   needs: ({ entityId, contextEntityId }) =>
     contextEntityId ? [entityId, contextEntityId] : [entityId],
 };
