@@ -84,14 +84,7 @@ export class AgentWorkController {
     const requestKey = caller.requestKey && derivedId('close', caller.requestKey);
     const wish = { id: work.sessionId as string, summary, reason: reason ?? undefined };
     const args = { ...wish, visibleTo: seenBy(caller).visibleTo };
-    await this.services.perform(
-      { ...caller, requestKey },
-      completeSession,
-      args,
-      wish,
-      undefined,
-      GRADING,
-    );
+    await this.services.perform({ ...caller, requestKey }, completeSession, args, wish, GRADING);
     return { ...work, status: 'completed', leaseUntil: null };
   }
 }

@@ -169,7 +169,6 @@ export class CapabilitiesController {
       importTools,
       args,
       args,
-      undefined,
       terms,
     );
   }

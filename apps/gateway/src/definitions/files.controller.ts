@@ -50,10 +50,11 @@ export class FilesController {
     const files = readFiles(body);
     if (body.dryRun) return this.preview(caller, files);
     refuseCredentials(files);
-    return this.services.perform(caller, applyFiles, { files }, { files }, async () => {
+    const precheck = async (): Promise<unknown> => {
       const { problems } = await this.preview(caller, files);
       return hasErrors(problems) ? invalid('invalid_definition', problems) : undefined;
-    });
+    };
+    return this.services.perform(caller, applyFiles, { files }, { files }, { precheck });
   }
 
   @Route('POST', 'validate', 'List every problem in YAML or JSON files', {

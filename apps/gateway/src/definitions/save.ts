@@ -33,9 +33,9 @@ export function save(
   const args = name === undefined ? given : { ...given, fields: { name } };
   const change = changeOf(args);
   const { workspaceId, actor, requestKey: key = randomUUID() } = caller;
-  return services.perform(caller, definitionVerb(kind, change), args, args, () =>
-    services.ask(checkChange, { workspaceId, actor, key, args, kind, change }),
-  );
+  return services.perform(caller, definitionVerb(kind, change), args, args, {
+    precheck: () => services.ask(checkChange, { workspaceId, actor, key, args, kind, change }),
+  });
 }
 
 function changeOf({ reference, fields = {} }: ChangeArgs): DefinitionChange {

@@ -21,8 +21,16 @@ import { Backlog } from './backlog';
 import { Refused, unlessRefused } from './errors';
 import type { Caller } from './route';
 
-/** What governance is told beside the arguments, and how long the verb's owner may take. */
-type Terms = Pick<Intent, 'step' | 'proposal' | 'reasoning'> & { timeoutMs?: number };
+/** What governance is told beside the arguments, and how the action is to be performed. */
+interface Terms extends Pick<Intent, 'step' | 'proposal' | 'reasoning'> {
+  /**
+   * Runs first for an agent, so that nobody is asked to approve what cannot work. It refuses by
+   * throwing, as `ask` does, or by returning a `Refusal`.
+   */
+  precheck?: () => Promise<unknown>;
+  /** How long the verb's owner may take. */
+  timeoutMs?: number;
+}
 
 /** Refused under a full backlog. What mends one, such as a pause or a cancel, never is. */
 const FEEDING = new Set(
@@ -51,16 +59,13 @@ export class Services {
    * Every write goes this way: governance first, then the verb's owner. One that becomes a proposal
    * ends the request with 202. `logged` is what governance sees and keeps of the arguments, for
    * those that hold a secret; such a verb must have the risk `access`, which is never proposed.
-   * `precheck` runs first for an agent, so that nobody is asked to approve what cannot work. It
-   * refuses by throwing, as `ask` does, or by returning a `Refusal`.
    */
   async perform<Args, Result>(
     caller: Caller,
     verb: Verb<Args, Result>,
     args: NoInfer<Args>,
     logged: unknown = args,
-    precheck?: () => Promise<unknown>,
-    { timeoutMs, ...terms }: Terms = {},
+    { precheck, timeoutMs, ...terms }: Terms = {},
   ): Promise<Result> {
     const trace = tracer()?.request();
     if (trace) caller = { ...caller, actor: { ...caller.actor, trace } };

@@ -45,7 +45,7 @@ export async function launchPlaybook(
   const terms = { step, reasoning, proposal: { waits: false, always: limit !== undefined } };
   try {
     const keyed = { ...caller, requestKey: key };
-    return answerOf(await services.perform(keyed, runPlaybook, args, args, undefined, terms));
+    return answerOf(await services.perform(keyed, runPlaybook, args, args, terms));
   } catch (error) {
     if (!(error instanceof Proposed)) throw error;
     const status = actor.kind === 'agent' && !limit ? 'draft' : 'proposed';

@@ -98,6 +98,6 @@ export class QuestionsController {
     const sealed = this.vault.seal(caller.workspaceId, answerPurpose(id), text);
     const logged = { id, questionId, text: MASK };
     const args = { id, questionId, sealed, fileName };
-    return this.services.perform(caller, answerQuestion, args, logged, undefined, ANSWER_TERMS);
+    return this.services.perform(caller, answerQuestion, args, logged, ANSWER_TERMS);
   }
 }

@@ -110,7 +110,7 @@ export class SessionsController {
   ): Promise<Changed> {
     const args = { ...wish, visibleTo: seenBy(caller).visibleTo };
     const terms = { timeoutMs: PATIENCE_MS };
-    const change = await this.services.perform(caller, verb, args, wish, undefined, terms);
+    const change = await this.services.perform(caller, verb, args, wish, terms);
     const { proposalId, recorded = [], skipped = [], sentBack } = change ?? {};
     if (proposalId) throw new Proposed(proposalId);
     return { ...(await this.read(caller, wish.id)), recorded, skipped, sentBack };
