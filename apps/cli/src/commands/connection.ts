@@ -32,7 +32,7 @@ export function connect({ workspace, data }: ConnectionOptions): PlaybusClient {
   return new PlaybusClient({ url, key, workspace: workspace ?? setting('PLAYBUS_WORKSPACE') });
 }
 
-function setting(name: string): string | undefined {
+export function setting(name: string): string | undefined {
   return process.env[name]?.trim() || undefined;
 }
 

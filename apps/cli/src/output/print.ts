@@ -61,6 +61,13 @@ export function printHeading(heading: string): void {
   print(styled('bold', heading));
 }
 
+/** Nothing, if there are no rows. */
+export function printSection(heading: string, rows: Text[][]): void {
+  if (rows.length === 0) return;
+  printHeading(heading);
+  printRows(rows, '  ');
+}
+
 export function printProblems(problems: FileProblem[]): void {
   for (const { severity, file, path, message, hint } of problems) {
     const where = [file, path].filter(Boolean).join(' ');

@@ -1,6 +1,6 @@
 import { type Definition, isJsonObject, type JsonObject } from '@playbus/contracts';
 import { localTime, status } from '../../output/format';
-import { print, printFields, printHeading, printProblems, printRows } from '../../output/print';
+import { print, printFields, printHeading, printProblems, printSection } from '../../output/print';
 import { styled, type Text } from '../../output/text';
 import { triggerInFull, upcoming } from './describe-trigger';
 
@@ -28,12 +28,6 @@ function runTotals({ runCount, successCount, failureCount, lastRunAt }: Definiti
   if (typeof lastRunAt !== 'string') return '';
   const [all, completed, failed] = [runCount, successCount, failureCount].map(Number);
   return `${all} (${completed} completed, ${failed} failed), the last at ${localTime(lastRunAt)}`;
-}
-
-function printSection(heading: string, rows: Text[][]): void {
-  if (rows.length === 0) return;
-  printHeading(heading);
-  printRows(rows, '  ');
 }
 
 function parameters({ params, variables }: Definition): JsonObject[] {

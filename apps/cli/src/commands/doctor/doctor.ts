@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
-import { type Finding, found } from '@playbus/contracts';
+import { counted, type Finding, found } from '@playbus/contracts';
 import type { Command } from 'commander';
-import pluralize from 'pluralize';
 import { loadExaminer } from '../../launcher/examiner';
 import { DEFAULT_DATA_FOLDER, findLocalServer } from '../../launcher/local-server';
 import { print, printJson, printRows } from '../../output/print';
 import { styled } from '../../output/text';
-import { connect } from '../connection';
+import { connect, setting } from '../connection';
 import { askServer } from './ask-server';
 import { examineFolder, judgeNode, keptKey } from './machine';
 
@@ -18,7 +17,7 @@ interface DoctorOptions {
 const STYLES = { ok: 'green', note: 'dim', warning: 'yellow', fault: 'red' } as const;
 
 function isSet(name: string): boolean {
-  return Boolean(process.env[name]?.trim());
+  return setting(name) !== undefined;
 }
 
 /** Asks a running Playbus, which has the settings that count. Failing that, it goes by those here. */
@@ -55,7 +54,7 @@ function show(findings: Finding[]): void {
     ]),
   );
   const count = (kind: Finding['status']): string =>
-    pluralize(kind, findings.filter(({ status }) => status === kind).length, true);
+    counted(findings.filter(({ status }) => status === kind).length, kind);
   print();
   print(`${count('fault')}, ${count('warning')}.`);
 }

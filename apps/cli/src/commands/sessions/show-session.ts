@@ -1,6 +1,6 @@
 import type { GradedCriterion, Session, SessionChange } from '@playbus/contracts';
 import { localTime, status } from '../../output/format';
-import { print, printFields, printHeading, printRows } from '../../output/print';
+import { print, printFields, printSection } from '../../output/print';
 import { styled, type Text } from '../../output/text';
 
 function criterionRow(criterion: GradedCriterion): Text[] {
@@ -12,12 +12,6 @@ function criterionRow(criterion: GradedCriterion): Text[] {
     statement,
     styled('dim', waitsFor ?? why),
   ];
-}
-
-function printPart(heading: string, rows: Text[][]): void {
-  if (rows.length === 0) return;
-  printHeading(heading);
-  printRows(rows, '  ');
 }
 
 export function printSession(
@@ -43,13 +37,13 @@ export function printSession(
     name,
     styled('dim', entry ? `${category}, ${entry.kind} gate` : category),
   ]);
-  printPart('Stages', stages);
-  printPart('Criteria', session.criteria.map(criterionRow));
-  printPart(
+  printSection('Stages', stages);
+  printSection('Criteria', session.criteria.map(criterionRow));
+  printSection(
     'Outputs',
     session.expectedOutputs.map((output) => [output.label, output.kind, status(output.status)]),
   );
-  printPart(
+  printSection(
     'Not graded',
     skipped.map(({ key, reason }) => [key, reason]),
   );
