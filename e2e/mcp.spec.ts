@@ -117,7 +117,7 @@ it('runs a playbook, finishes its waiting goal, and proposes to promote it', asy
   await approve(launch.proposalId);
 
   const { id, instructions } = await eventually(
-    async () => (await call(agent, 'list_agent_work')).work[0],
+    async () => (await call(agent, 'list_agent_work')).work[0] ?? false,
   );
   expect(instructions).toContain('B7');
   expect((await call(agent, 'take_agent_work', { id })).status).toBe('taken');
@@ -268,7 +268,9 @@ it('creates, counts and deletes an automation from the command line', async () =
   await command('create', '--name', 'Hail', ...trigger, '--message', 'Close the vents');
   const hail = (size: number) => ({ type: 'weather.hail', data: { size } });
   await ok(playbus.api.post('/events', [hail(2), hail(3)]));
-  await eventually(async () => (await call(agent, 'get_automation', { id: 'Hail' })).successCount);
+  await eventually(
+    async () => (await call(agent, 'get_automation', { id: 'Hail' })).successCount === 1,
+  );
   const { automations } = await call(agent, 'list_automations', { runCounts: true, limit: 1 });
   expect(automations).toMatchObject([{ name: 'Hail', runCount: 1, failureCount: 0 }]);
   expect(await command('delete', 'Hail')).toContain('archived');
