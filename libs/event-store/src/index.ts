@@ -28,6 +28,7 @@ export { findEvents, listEvents } from './read/list-events';
 export { LogTail } from './read/log-tail';
 export { scanEvents } from './read/scan-events';
 export { type ScanKey, scanPage, scanPages } from './read/scan-pages';
+export { siftPages } from './read/sift-pages';
 export { Tallier } from './read/tallies';
 export { workspaceIds } from './read/workspace-ids';
 export { Rebuilder } from './rebuild/rebuilder';

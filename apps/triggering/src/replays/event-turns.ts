@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { LoggedEvent } from '@playbus/contracts';
-import { KeyedConnection, type ScanKey, scanPages } from '@playbus/event-store';
-import { requestRun, runIdFor } from '@playbus/firing';
+import { KeyedConnection, type ScanKey, scanPages, siftPages } from '@playbus/event-store';
+import { requestRun, runIdFor, type TriggerSpan } from '@playbus/firing';
 import { Settings } from '@playbus/service';
 import { patternRegex } from '@playbus/triggers';
 import type { Attempts } from './attempts';
@@ -21,6 +21,8 @@ interface Matched {
 interface Stretch {
   matched: Matched[];
   reached: ScanKey;
+  /** Events that no trigger could match, which a dry replay only counts. */
+  passedOver?: number;
 }
 
 interface Page extends Stretch {
@@ -32,6 +34,12 @@ interface Page extends Stretch {
 function quietAt(event: LoggedEvent, candidates: Candidate[]): number {
   const periods = candidates.flatMap(({ span }) => span.trigger.control?.debounce?.periodMs ?? []);
   return periods.length > 0 ? Date.parse(event.time) + Math.max(...periods) : -Infinity;
+}
+
+/** The first segments of the types that the triggers match, unless one of them takes any. */
+function subjectsOf(spans: TriggerSpan[]): string[] | undefined {
+  const subjects = new Set(spans.flatMap(({ trigger }) => trigger.eventPattern.split('.', 1)));
+  return subjects.has('*') ? undefined : [...subjects];
 }
 
 /** Joins each page that ends inside a burst to the next, since a lane lets go of what it has. */
@@ -69,7 +77,10 @@ export class EventTurns {
     for await (const page of this.pages(turn)) {
       if (waiting.push(page) <= ahead) continue;
       await this.settle(turn, waiting.shift() as Page);
-      if (isOver(turn)) return false;
+      if (!isOver(turn)) continue;
+      // A dry replay has no rate to keep, so it need not look these up a second time.
+      if (turn.replay.mode === 'dry') for (const rest of waiting) await this.settle(turn, rest);
+      return false;
     }
     for (const page of waiting) if (!(await this.settle(turn, page))) return false;
     return true;
@@ -91,20 +102,21 @@ export class EventTurns {
     const { since, until, type } = replay;
     const spans = liveSpans(history, targetOf(replay));
     const match = this.matcher(turn, new Set(spans.map(({ trigger }) => trigger.id)));
-    // A turn that the rate ends early should not read far ahead, but a debounce needs its bursts whole.
-    const isShort =
-      replay.mode !== 'dry' && !spans.some(({ trigger }) => trigger.control?.debounce);
-    for await (const { events, reached } of scanPages(this.connection, {
+    const scan = {
       workspaceId,
       since,
       until,
       typeRegex: type && patternRegex(type),
       after: cursor.event,
-      stride: isShort ? turn.allowance : undefined,
       withDetail: spans.some(({ trigger }) => trigger.on),
-    })) {
-      yield { matched: events.map(match), reached };
-    }
+    };
+    // A turn that the rate ends early should not read far ahead, but a debounce needs its bursts whole.
+    const isShort = !spans.some(({ trigger }) => trigger.control?.debounce);
+    const pages =
+      replay.mode === 'dry'
+        ? siftPages(this.connection, { ...scan, subjects: subjectsOf(spans) })
+        : scanPages(this.connection, { ...scan, stride: isShort ? turn.allowance : undefined });
+    for await (const { events, ...page } of pages) yield { ...page, matched: events.map(match) };
   }
 
   private matcher({ replay, history }: Turn, live: Set<string>): (event: LoggedEvent) => Matched {
@@ -136,7 +148,10 @@ export class EventTurns {
   }
 
   /** Takes as much of a page as the rate allows, and resolves with whether that was all of it. */
-  private async settle(turn: Turn, { matched, reached, looks }: Page): Promise<boolean> {
+  private async settle(
+    turn: Turn,
+    { matched, reached, looks, passedOver = 0 }: Page,
+  ): Promise<boolean> {
     const { workspaceId, replay } = turn;
     const attempts = await looks;
     const taken: Candidate[] = [];
@@ -154,7 +169,7 @@ export class EventTurns {
       }
     }
     await this.refiring.settle(workspaceId, replay, taken, attempts);
-    replay.events += events;
+    replay.events += events + passedOver;
     if (matched[0]) reach(turn, matched[0].event);
     const isWhole = events === matched.length;
     reach(turn, isWhole ? reached : (matched[events - 1] as Matched).event);

@@ -6,7 +6,7 @@ import type { EventFilter } from './event-filter';
 /** How many events one page looks through, whether or not they pass the filter. */
 const STRIDE = 250;
 /** As stored, which may be compressed. A page ends with the event that passes this. */
-const PAGE_BYTES = 512 * 1024;
+export const PAGE_BYTES = 512 * 1024;
 
 /** A place in the order of time. */
 export interface ScanKey {
@@ -30,7 +30,7 @@ export interface ScanPage {
 }
 
 // `time >=` is what bounds the walk through the index.
-const AFTER = `FROM log.events WHERE workspace_id = $1 AND data IS NOT NULL
+export const AFTER = `FROM log.events WHERE workspace_id = $1 AND data IS NOT NULL
   AND time >= $2::timestamptz AND (time, position) > ($2::timestamptz, $3::bigint)`;
 
 const PAGE_END = `SELECT time, position FROM (
