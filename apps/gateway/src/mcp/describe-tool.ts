@@ -35,7 +35,7 @@ const OWN_FIELDS = {
 /** A tool's name and input schema, from what OpenAPI says of its route, if there is such a route. */
 export function describeTool(name: string, tool: RouteTool, api: OpenApi): Tool | undefined {
   const { method, path, id = ['id'], lean, advice, fields: added, defaults = {} } = tool;
-  const { renames = [] } = tool;
+  const named = (field: string): string => tool.renames?.[field] ?? field;
   const operation = api.paths[`/${API_PREFIX}${path}`]?.[method.toLowerCase()];
   if (!operation) return undefined;
   const { summary, description, parameters = [], requestBody } = operation;
@@ -54,17 +54,22 @@ export function describeTool(name: string, tool: RouteTool, api: OpenApi): Tool 
         { ...(inline(schema, api) as JsonObject), description },
       ]),
     ),
-    ...(body.properties as Record<string, object>),
+    ...Object.fromEntries(
+      Object.entries(body.properties ?? {}).map(([field, schema]) => [
+        named(field),
+        schema as object,
+      ]),
+    ),
     ...added,
     ...(lean && { detail: OWN_FIELDS.detail }),
     ...(!isRead(tool) && { idempotencyKey: OWN_FIELDS.idempotencyKey }),
   };
-  for (const field of [...UNUSED, ...renames]) delete properties[field];
+  for (const field of UNUSED) delete properties[field];
   const required = [
     ...(ids.length === 1 ? ids : []),
     ...query.flatMap((parameter) => (parameter.required ? parameter.name : [])),
-    ...(body.required ?? []),
-  ].filter((field) => !(field in defaults) && !renames.includes(field));
+    ...(body.required ?? []).map(named),
+  ].filter((field) => !(field in defaults));
   return {
     name,
     description: [`${tool.summary ?? summary}.`, advice, description].filter(Boolean).join(' '),

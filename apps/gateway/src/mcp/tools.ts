@@ -20,8 +20,8 @@ export interface RouteTool {
   /** Synap's arguments that the route spells otherwise, and their translation. */
   fields?: Record<string, object>;
   adapt?(args: Arguments): Arguments;
-  /** The route's fields that `fields` stand for, which the tool does not list. */
-  renames?: string[];
+  /** For a field of the route, the name that the tool has for it. */
+  renames?: Record<string, string>;
 }
 
 export const INSTRUCTIONS = `Playbus runs automations (a trigger and a flow) and playbooks (steps, or a goal to work on).
@@ -167,8 +167,8 @@ export const TOOLS: Record<string, RouteTool> = {
     id: ['toolName'],
     summary: 'Add an HTTP verb to the installed capability `toolName`',
     advice: `${PROPOSED} The verb is off until it is enabled.`,
-    fields: { verbName: { type: 'string', description: "The verb's name." } },
-    renames: ['name'],
+    fields: { workspaceId: { type: 'string' } },
+    renames: { name: 'verbName' },
     adapt: ({ verbName: name, ...args }) => ({ name, ...args }),
   },
   run_capability: {
