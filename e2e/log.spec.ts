@@ -16,6 +16,8 @@ import {
   EventLog,
   findEvents,
   insertRow,
+  KeyedConnection,
+  siftPages,
   Tallier,
   updateRow,
 } from '@playbus/event-store';
@@ -259,6 +261,30 @@ describe('a list of many events', () => {
     await tally();
     await expectPlainAnswers();
   });
+});
+
+it('sifts history by subject, counts the rest, and keeps pages small', async () => {
+  const ownId = randomUUID();
+  await database.query(
+    `INSERT INTO log.events (position, time, workspace_id, version, trigger_set, schema_version,
+       stream, type, actor, data)
+     SELECT nextval('log.positions'), to_timestamp(n / 700), $1, n, 0, 1, 'sifted',
+       CASE WHEN n > 3000 OR n % 500 = 0 THEN 'ship.docked' WHEN n % 2 = 0 THEN 'gull.docked' ELSE 'gull.left' END,
+       '{}', '{}'
+     FROM generate_series(1, 5000) AS n`,
+    [ownId],
+  );
+  const connection = new KeyedConnection(servers.databaseUrl);
+  const sift = { workspaceId: ownId, typeRegex: 'docked', subjects: ['ship'] };
+  const pages = [];
+  for await (const page of siftPages(connection, sift)) pages.push(page);
+  await connection.close();
+  const all = Array.from({ length: 5000 }, (_, index) => index + 1);
+  expect(pages.flatMap(({ events }) => events.map(({ version }) => version))).toEqual(
+    all.filter((n) => n > 3000 || n % 500 === 0),
+  );
+  expect(pages.reduce((sum, { passedOver }) => sum + passedOver, 0)).toBe(1494);
+  expect(Math.max(...pages.map(({ events }) => events.length))).toBeLessThanOrEqual(1000);
 });
 
 describe('the bus', () => {
