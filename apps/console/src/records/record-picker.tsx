@@ -9,7 +9,12 @@ import type { Named } from '../tasks/names';
 import type { Control } from '../tasks/task';
 
 async function search(kind: string | undefined, q: string): Promise<Entity[]> {
-  const { items } = await client.entities.list({ profileSlug: kind || undefined, q, limit: 20 });
+  const { items } = await client.entities.list({
+    profileSlug: kind || undefined,
+    q,
+    limit: 20,
+    countUpTo: 1,
+  });
   if (items.length > 0 || !q) return items;
   try {
     return [await client.entities.get(q)];

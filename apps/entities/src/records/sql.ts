@@ -40,8 +40,9 @@ export function rowsAt(
     .map(columnOf)
     .join(', ');
   const moment = `${bind(asOf)}::timestamptz`;
+  // `created_at` is tested so that an index can skip the records made since.
   return `(
-    SELECT ${columns} FROM entities.${table} WHERE updated_at <= ${moment}
+    SELECT ${columns} FROM entities.${table} WHERE updated_at <= ${moment} AND created_at <= ${moment}
     UNION ALL
     SELECT ${columns} FROM entities.past_${table} WHERE updated_at <= ${moment} AND ended_at > ${moment}
   )`;

@@ -66,6 +66,7 @@ export class RunsController {
       // What a run reads shows in its steps, so personal runs are for that user's own alone.
       visibleTo: actor.privateTo ?? NOBODY,
       limit: args.limit + 1,
+      countUpTo: 0,
     });
     if (page instanceof Refusal) return page;
     const runs = page.items.filter(({ id }) => id !== cause?.runId).slice(0, args.limit);

@@ -62,7 +62,7 @@ export class WorkspaceFacts {
     const names = await this.services.ask(listKinds, { workspaceId });
     return Promise.all(
       names.slice(0, MOST_KINDS).map(async (profileSlug) => {
-        const request = { workspaceId, profileSlug, limit: SAMPLE };
+        const request = { workspaceId, profileSlug, limit: SAMPLE, countUpTo: 1 };
         const { items } = await this.services.ask(listEntities, request);
         return { name: profileSlug, properties: propertyNames(items) };
       }),
