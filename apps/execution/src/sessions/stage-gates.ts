@@ -50,14 +50,16 @@ export class StageGates {
 
   /** Once for each approval, so that one of them never passes two gates. */
   async hear(
-    { workspaceId, actor, cause, data: { verb } }: LoggedEvent,
+    { workspaceId, actor, cause, data }: LoggedEvent,
     { proposalId, status, by, waiting }: ProposalDecided['decided'],
   ): Promise<void> {
     if (status !== 'approved' || !by || !cause || waiting?.step === GATE_STEP) return;
     const row = await this.sessions.find({ workspaceId, id: sessionIdOf(cause.runId) });
     if (row?.status !== 'active' || row.currentStage === null) return;
     const action = { workspaceId, actor, cause, key: derivedId('awaited', proposalId), args: null };
-    await this.sessions.perform(action, row, (session) => passAwaited(session, verb as string));
+    await this.sessions.perform(action, row, (session) =>
+      passAwaited(session, data?.verb as string),
+    );
   }
 
   /** The move is still its asker's, so a chain that an agent set off stays that agent's. */

@@ -192,7 +192,7 @@ export class Effects {
 
   private repeats(userId: string, notification: NewNotification): boolean {
     if (!notification.dedupe) return false;
-    const time = new Date(this.world.agenda.now).toISOString();
+    const time = new Date(this.setting.agenda.now).toISOString();
     const name = dedupeParts(userId, notification, time).join('\0');
     return this.notified.size === this.notified.add(name).size;
   }
