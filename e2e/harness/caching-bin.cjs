@@ -1,10 +1,11 @@
 // Stands in for playbus.js in a test run's build, and runs the real one, program.js, unchanged.
 // A run starts the same bundles hundreds of times, so V8's compiled code is kept between them.
-const { mkdirSync, existsSync, readFileSync, renameSync, writeFileSync } = require('node:fs');
-const Module = require('node:module');
-const { basename, dirname, join } = require('node:path');
-const { cachedDataVersionTag, setFlagsFromString } = require('node:v8');
-const { Script } = require('node:vm');
+const { mkdirSync, existsSync, readFileSync, renameSync, writeFileSync } =
+  process.getBuiltinModule('node:fs');
+const Module = process.getBuiltinModule('node:module');
+const { basename, dirname, join } = process.getBuiltinModule('node:path');
+const { cachedDataVersionTag, setFlagsFromString } = process.getBuiltinModule('node:v8');
+const { Script } = process.getBuiltinModule('node:vm');
 
 const CACHE = join(__dirname, '..', 'compiled');
 /** By then a server has compiled what a start needs, and it may be killed before any exit. */
@@ -13,6 +14,7 @@ const WARM_MS = 5000;
 // Otherwise the first fetch has the HTTP parser optimised, which is a third of a command's work.
 setFlagsFromString('--liftoff-only');
 
+/** @type {(module: NodeJS.Module, filename: string) => void} */
 require.extensions['.js'] = (module, filename) => {
   // It follows V8's flags, which the launcher changes before it loads the services.
   const tag = cachedDataVersionTag();
