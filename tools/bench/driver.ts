@@ -39,6 +39,13 @@ export class Driver {
     return new Driver(this.pool, { ...this.headers, 'x-workspace-id': id }, this.sink);
   }
 
+  async asNewMember(): Promise<Driver> {
+    await this.post('/users', { role: 'member', handle: 'member', email: 'member@example.com' });
+    const wish = { kind: 'person', scopes: ['hub-protocol.read'], userId: 'member' };
+    const authorization = `Bearer ${(await this.post('/keys', wish)).key}`;
+    return new Driver(this.pool, { ...this.headers, authorization }, this.sink);
+  }
+
   get(path: string): Promise<Body> {
     return this.send(`/api/hub${path}`);
   }
@@ -55,7 +62,8 @@ export class Driver {
       const answer = await this.pool.request({ method, path, headers, body });
       const text = await answer.body.text();
       if (answer.statusCode < 300) return JSON.parse(text);
-      if (answer.statusCode !== 429) throw new Error(`${method} ${path}: ${text.slice(0, 500)}`);
+      if (answer.statusCode !== 429)
+        throw new Error(`${method} ${path}: ${text.slice(0, 500)}`, { cause: answer.statusCode });
       await sleep(Number(answer.headers['retry-after']) * 1000);
     }
   }

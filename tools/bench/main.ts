@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { runningDatabase } from '@playbus/local-servers';
 import { Pool } from 'undici';
 import { startPlaybus } from '../../e2e/harness/playbus';
 import { Driver } from './driver';
@@ -12,7 +13,8 @@ import { DEFINITIONS } from './jobs/definitions';
 import { FLOWS } from './jobs/flows';
 import { HISTORY } from './jobs/history';
 import { INGRESS, plainRuns } from './jobs/ingress';
-import { fill, timeLists, timeRebuild } from './stored';
+import { timeLists } from './lists';
+import { fill, timeRebuild } from './stored';
 import { timeJob } from './timing';
 
 const JOBS = [plainRuns, ...INGRESS, ...FLOWS, ...HISTORY, ...DEFINITIONS];
@@ -43,13 +45,11 @@ async function rank(driver: Driver, jobs: Job[], runsPerSecond: number): Promise
   console.table(rows.sort((left, right) => right.distance - left.distance));
 }
 
-async function withStored(root: Driver, count: number, rebuilds: boolean): Promise<void> {
+async function withStored(root: Driver, count: number, databaseUrl: string): Promise<void> {
   const driver = await root.inNewWorkspace();
-  await fill(driver, count);
+  const playbookId = await fill(driver, count, databaseUrl);
   console.log(`With ${count} more runs and entities: ${await plainRate(root)} plain runs a second`);
-  console.table(await timeLists(driver));
-  if (rebuilds)
-    console.log(`Rebuild of all that is stored: ${Math.round(await timeRebuild(root))} ms`);
+  console.table(await timeLists(driver, playbookId));
 }
 
 async function main(): Promise<void> {
@@ -80,8 +80,11 @@ async function main(): Promise<void> {
     const jobs = JOBS.filter(({ name }) => name.includes(only));
     if (jobs.length > 0) await rank(driver, jobs, runsPerSecond);
     if (!'lists, rebuild'.includes(only)) return;
-    for (const count of stored.split(','))
-      await withStored(driver, Number(count), only !== 'lists');
+    const databaseUrl = runningDatabase(playbus.dataFolder) as string;
+    for (const count of stored.split(',')) {
+      await withStored(driver, Number(count), databaseUrl);
+      if (only !== 'lists') console.log('Rebuild, in ms:', await timeRebuild(driver));
+    }
   } finally {
     await playbus.stop();
   }
