@@ -208,6 +208,17 @@ it('queues runs under a concurrency limit, and skips ticks that overlap', async 
   });
 });
 
+it('suppresses a repeated notification by the simulated day', async () => {
+  await load([at(2, 1), at(2, 2), at(3, 1)].map((time) => order(time)));
+  const steps = [
+    { id: 'tell', tool: 'notification', title: 'An order', dedupe: true },
+    { if: "steps.tell.status = 'sent'", then: [draftTo('pia@sail.example')] },
+  ];
+  const source = { trigger: onEvent('order.placed'), steps, guardrails: roomy };
+  const { drafts } = await simulate(api, { ...PERIOD, source });
+  expect(drafts.map((draft: any) => draft.at)).toEqual([at(2, 1), at(3, 1)]);
+});
+
 it('holds a send for its window, and stops it if its recipient opts out meanwhile', async () => {
   await load([
     order(at(2), { buyer: 'pia@sail.example' }),
