@@ -48,7 +48,8 @@ export function selectEntities({
   const where = (parameters: Parameters): string[] => {
     const { bind } = parameters;
     return [
-      ...(kind === undefined ? [] : [`record.kind = ${bind(kindKey(kind))}`]),
+      // Without a kind, the condition that lets it use `entities_by_time`.
+      kind === undefined ? 'record.version > 0' : `record.kind = ${bind(kindKey(kind))}`,
       ...(filter ? [filterSql(filter, { columns: COLUMNS, bind })] : []),
       ...(text ? [containing(text, parameters)] : []),
     ];
