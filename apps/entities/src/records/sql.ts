@@ -40,10 +40,11 @@ export function rowsAt(
     .map(columnOf)
     .join(', ');
   const moment = `${bind(asOf)}::timestamptz`;
-  // `created_at` is tested so that an index can skip the records made since.
+  // With the tests outside the union, a page can walk an index, and by `created_at` skip what came later.
   return `(
-    SELECT ${columns} FROM entities.${table} WHERE updated_at <= ${moment} AND created_at <= ${moment}
-    UNION ALL
-    SELECT ${columns} FROM entities.past_${table} WHERE updated_at <= ${moment} AND ended_at > ${moment}
+    SELECT ${columns} FROM (
+      SELECT ${columns}, 'infinity'::timestamptz AS ended_at FROM entities.${table}
+      UNION ALL SELECT ${columns}, ended_at FROM entities.past_${table}
+    ) AS versions WHERE created_at <= ${moment} AND updated_at <= ${moment} AND ended_at > ${moment}
   )`;
 }
