@@ -52,3 +52,16 @@ export function toFire(request: RunRequest): NewEvent<RunRequest> {
     deliverTo: ['execution'],
   };
 }
+
+export function chainIsFull(cap: number): string {
+  return `One event may lead to ${cap} further runs (PLAYBUS_MAX_CHAIN_RUNS), and this one already has.`;
+}
+
+/** A `count` worker's run is about all the records, not the one that happened to come last. */
+export function aboutAllRecords<Request extends RunRequest>(
+  request: Request,
+  reached: Pick<RunRequest, 'selectedIds' | 'failure'>,
+): Request {
+  const payload = { ...request.payload, eventType: 'count', subjectId: null, data: {} };
+  return { ...request, ...reached, payload, record: undefined };
+}

@@ -1,8 +1,8 @@
-export { AddressPolicy } from './address-policy';
+export { AddressPolicy, bareHost } from './address-policy';
 export { CallFailed } from './call-failed';
 export { type Discretion, maskJson } from './discretion';
 export { exchange } from './exchange';
-export { retryAfterMs } from './read-response';
+export { mayPass, retryAfterMs } from './read-response';
 export { guardedAgent } from './guarded-agent';
-export { listsHost, readHostEntry } from './host-list';
+export { listsHost, portOf, readHostEntry } from './host-list';
 export { HttpClient } from './http-client';

@@ -31,11 +31,10 @@ export function readResponse(
   );
   if (status < 200 || status > 299) {
     const excerpt = excerptOf(raw.body, headers, limits, discretion);
-    const transient = status === 408 || status === 429 || status >= 500;
     throw new CallFailed(
       'http_error',
       `${host} answered ${status}${excerpt ? `: ${excerpt}` : '.'}`,
-      transient ? { afterMs: retryAfterMs(headers['retry-after']) } : undefined,
+      mayPass(status) ? { afterMs: retryAfterMs(headers['retry-after']) } : undefined,
     );
   }
   try {
@@ -88,6 +87,11 @@ function readBody(bytes: Buffer, headers: Record<string, string>, limits: Limits
     throw new RangeError(`it nests more than ${limits.nesting} levels deep (PLAYBUS_MAX_NESTING).`);
   }
   return body;
+}
+
+/** Whether a later attempt may get another answer. */
+export function mayPass(status: number): boolean {
+  return status === 408 || status === 429 || status >= 500;
 }
 
 /** The header holds seconds or a date. */

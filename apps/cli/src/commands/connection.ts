@@ -1,5 +1,6 @@
 import { PlaybusClient, PlaybusError } from '@playbus/client';
 import { findLocalServer } from '../launcher/local-server';
+import { setting } from '../launcher/setting';
 
 export interface ConnectionOptions {
   workspace?: string;
@@ -30,10 +31,6 @@ export function connect({ workspace, data }: ConnectionOptions): PlaybusClient {
   if (!/^[!-~]+$/.test(key))
     throw misconfigured('PLAYBUS_API_KEY holds a character that no key has.');
   return new PlaybusClient({ url, key, workspace: workspace ?? setting('PLAYBUS_WORKSPACE') });
-}
-
-export function setting(name: string): string | undefined {
-  return process.env[name]?.trim() || undefined;
 }
 
 function misconfigured(message: string): PlaybusError {

@@ -10,6 +10,7 @@ import { type AtEnd, logLine, runUntilSignal } from './lifetime';
 import { DEFAULT_DATA_FOLDER, recordLocalServer } from './local-server';
 import { GATEWAY_PORT, parsePort } from './port';
 import { keptSecretKey } from './secret-key';
+import { setting } from './setting';
 
 const READY_TIMEOUT_MS = 60_000;
 
@@ -19,10 +20,6 @@ interface UpOptions {
   demo?: boolean;
   rotateSecretKey?: boolean;
   json?: boolean;
-}
-
-export function setting(name: string): string | undefined {
-  return process.env[name]?.trim() || undefined;
 }
 
 async function untilReady(url: string): Promise<void> {

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Refusal } from '@playbus/contracts';
+import { isFinished, Refusal } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
 import { Upkeep } from '@playbus/service';
 import { DataSource } from 'typeorm';
 import { RunLoader } from '../driver/run-loader';
-import { isFinished, runOrigin, type RunRef, runStream } from '../runs/run-record';
+import { runOrigin, type RunRef, runStream } from '../runs/run-record';
 import { Goals, opensGoal } from './goals';
 import { offersChanged } from './offers';
 

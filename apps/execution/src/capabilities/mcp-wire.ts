@@ -1,5 +1,5 @@
 import { type JsonObject, parseJson, storableText, stringifyJson } from '@playbus/contracts';
-import { CallFailed, retryAfterMs } from '@playbus/outbound';
+import { CallFailed, mayPass, retryAfterMs } from '@playbus/outbound';
 import { type Dispatcher, fetch as fetchThrough } from 'undici';
 import type { Credentials } from './mcp-credentials';
 
@@ -77,7 +77,7 @@ async function send(url: URL, init: RequestInit, terms: WireTerms): Promise<Resp
   const response = new Response(stream, { status, headers: [...answer.headers] });
   if (status < 400) return response;
   const excerpt = storableText(discretion.mask(await response.text()).slice(0, EXCERPT_LENGTH));
-  const transient = status === 408 || status === 429 || status >= 500;
+  const transient = mayPass(status);
   throw new (status === 401 ? Unauthorized : CallFailed)(
     'http_error',
     `${url.host} answered ${status}${excerpt.trim() ? `: ${excerpt.trim()}` : '.'}`,

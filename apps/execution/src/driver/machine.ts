@@ -1,4 +1,5 @@
 import {
+  isFinished,
   isJsonObject,
   type Json,
   type JsonObject,
@@ -22,7 +23,7 @@ import {
   runVariables,
   stepRecords,
 } from '@playbus/flow';
-import { isFinished, type RunHeader } from '../runs/run-record';
+import type { RunHeader } from '../runs/run-record';
 
 export interface Advance {
   events: unknown[];

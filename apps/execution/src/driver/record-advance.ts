@@ -1,6 +1,7 @@
 import {
   type ChildEnd,
   type Consumer,
+  isFinished,
   type JsonObject,
   type NewEvent,
   RUN_FINISHED,
@@ -13,7 +14,6 @@ import { offersChanged } from '../agents/offers';
 import { questionsChanged } from '../questions/question-events';
 import {
   hasLooseEnds,
-  isFinished,
   privateTo,
   RUN_ADVANCED,
   RUN_RETRIED,

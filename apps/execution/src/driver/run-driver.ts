@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger, type OnModuleDestroy } from '@nestjs/common';
-import { askModel } from '@playbus/contracts';
+import { askModel, isFinished } from '@playbus/contracts';
 import { type Appended, EventLog } from '@playbus/event-store';
 import type { Effect, Outcome, RunInput } from '@playbus/flow';
 import { LRUCache } from 'lru-cache';
@@ -8,7 +8,7 @@ import { Goals, opensGoal } from '../agents/goals';
 import { ModelTurns } from '../agents/model-turns';
 import { EffectPerformer } from '../effects/effect-performer';
 import { Patience } from '../effects/patience';
-import { isFinished, type RunRef, withAgent } from '../runs/run-record';
+import { type RunRef, withAgent } from '../runs/run-record';
 import { lineOf } from './line';
 import type { Advance } from './machine';
 import { Places } from './places';

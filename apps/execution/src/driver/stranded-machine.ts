@@ -1,6 +1,5 @@
-import type { Json, JsonObject, RunStep } from '@playbus/contracts';
+import { isFinished, type Json, type JsonObject, type RunStep } from '@playbus/contracts';
 import { questionChanges, type RunEvent, type RunInput, type RunProgress } from '@playbus/flow';
-import { isFinished } from '../runs/run-record';
 import type { Advance, Machine } from './machine';
 
 /**

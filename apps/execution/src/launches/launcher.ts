@@ -4,6 +4,7 @@ import {
   type Action,
   admitChildRun,
   findUser,
+  isFinished,
   type Launchable,
   Refusal,
   resolveTarget,
@@ -18,7 +19,6 @@ import { RunLoader } from '../driver/run-loader';
 import { Runnables } from '../driver/runnables';
 import { RunQueries } from '../runs/run-queries';
 import {
-  isFinished,
   PARENT_CANCELLED,
   type RunDetail,
   type RunHeader,

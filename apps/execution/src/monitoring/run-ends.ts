@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { RUN_FINISHED, RUN_STATUSES, type RunStatus } from '@playbus/contracts';
+import { isFinished, RUN_FINISHED, RUN_STATUSES, type RunStatus } from '@playbus/contracts';
 import { type Commit, EventLog } from '@playbus/event-store';
 import { Tally, tracer } from '@playbus/telemetry';
-import { isFinished, RUN_ADVANCED, type RunDetail } from '../runs/run-record';
+import { RUN_ADVANCED, type RunDetail } from '../runs/run-record';
 
 /** Counts runs as their ends are committed: counting their rows would take ever longer. */
 @Injectable()

@@ -1,9 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { Answers } from '@playbus/bus';
-import { findOverdueRuns, type OverdueRuns, RUN_STATUSES } from '@playbus/contracts';
+import { findOverdueRuns, isFinished, type OverdueRuns, RUN_STATUSES } from '@playbus/contracts';
 import { readAtScrape } from '@playbus/telemetry';
 import { DataSource } from 'typeorm';
-import { isFinished } from '../runs/run-record';
 import { FAILING_RUNS } from './failing-runs';
 
 const GAUGES = {

@@ -1,6 +1,5 @@
-import { RUN_STATUSES } from '@playbus/contracts';
+import { isFinished, RUN_STATUSES } from '@playbus/contracts';
 import type { EntityManager } from 'typeorm';
-import { isFinished } from '../runs/run-record';
 
 /** The runs whose approved drafts are being sent, or wait for another attempt. */
 export async function runsWithErrands(manager: EntityManager): Promise<Set<string>> {

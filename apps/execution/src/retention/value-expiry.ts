@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
-import { DAY_MS, findNeededRuns } from '@playbus/contracts';
+import { DAY_MS, findNeededRuns, isFinished } from '@playbus/contracts';
 import { Upkeep } from '@playbus/service';
 import { RunValues } from '@playbus/vault';
 import { DataSource, In } from 'typeorm';
-import { isFinished } from '../runs/run-record';
 import { RunRow } from '../runs/run.table';
 import { runsWithErrands } from './errands';
 

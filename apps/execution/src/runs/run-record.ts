@@ -138,5 +138,3 @@ export function runsFor({ guardrails, actor }: RunHeader): string | undefined {
 export function privateTo({ actor }: RunHeader): string | undefined {
   return actor.privateTo;
 }
-
-export { isFinished } from '@playbus/contracts';

@@ -1,7 +1,6 @@
-import { RETRY_QUEUED, RUN_FINISHED } from '@playbus/contracts';
+import { isFinished, RETRY_QUEUED, RUN_FINISHED } from '@playbus/contracts';
 import { type Change, insertRow, type ProjectedEvent, updateRow } from '@playbus/event-store';
 import {
-  isFinished,
   privateTo,
   RUN_ADVANCED,
   RUN_RETRIED,

@@ -19,6 +19,7 @@ import { Vault } from '@playbus/vault';
 import { ADMIN } from '../access/admin';
 import { type Listing, listing, PageQuery } from '../edge/dto';
 import { Refused, unlessRefused } from '../edge/errors';
+import { publicUrl } from '../edge/public-url';
 import { type CalledRequest, type Caller, Route, Who } from '../edge/route';
 import { Services } from '../edge/services';
 import { DeliveryList } from './deliveries/delivery-list';
@@ -113,8 +114,8 @@ export class SourcesController {
     return this.services.ask(findWebhookSource, { workspaceId, id });
   }
 
-  private view({ protocol, host }: CalledRequest, source: WebhookSource): WebhookSourceView {
-    const base = this.settings.sending.publicUrl ?? `${protocol}://${host}`;
+  private view(request: CalledRequest, source: WebhookSource): WebhookSourceView {
+    const base = publicUrl(this.settings, request);
     return { ...source, url: `${base}${INBOUND_PATH}/${source.id}` };
   }
 

@@ -27,10 +27,6 @@ export async function callProvider(
   return { ...answer, json: isJsonObject(json) ? json : {} };
 }
 
-export function mayPass({ status }: Posted): boolean {
-  return status === 408 || status === 429 || status >= 500;
-}
-
 export function sendFailed(
   code: string,
   message: string,

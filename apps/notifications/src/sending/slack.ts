@@ -6,9 +6,10 @@ import {
   type SlackMessage,
   stringifyJson,
 } from '@playbus/contracts';
+import { mayPass } from '@playbus/outbound';
 import type { Settings } from '@playbus/service';
 import { describeAnswer } from '../attempts/post';
-import { callProvider, mayPass, notConfigured, sendFailed } from './provider';
+import { callProvider, notConfigured, sendFailed } from './provider';
 
 /** Slack would cut a longer text and still answer `ok`. */
 const MAX_TEXT = 40_000;
@@ -45,7 +46,7 @@ async function callSlack(
   return sendFailed(
     'slack_error',
     reason ? `Slack refused ${method}: ${reason}.` : `Slack ${describeAnswer(answer)}`,
-    mayPass(answer) || PASSING_ERRORS.includes(String(error)),
+    mayPass(answer.status) || PASSING_ERRORS.includes(String(error)),
     answer.retryAfterMs,
   );
 }

@@ -1,8 +1,9 @@
 import { invalidField, Refusal } from '@playbus/contracts';
+import { mayPass } from '@playbus/outbound';
 import { normalizeRecipient } from '@playbus/policy';
 import type { Settings } from '@playbus/service';
 import { describeAnswer, succeeded } from '../attempts/post';
-import { callProvider, mayPass, notConfigured, sendFailed } from './provider';
+import { callProvider, notConfigured, sendFailed } from './provider';
 
 const MAX_BODY = 1600;
 const MESSAGING_SERVICE = /^MG[0-9a-f]{32}$/i;
@@ -52,5 +53,5 @@ export async function textWithTwilio(
     typeof message === 'string'
       ? `refused the message (error ${String(code)}): ${message}`
       : describeAnswer(answer);
-  return sendFailed('sms_error', `Twilio ${reason}`, mayPass(answer), answer.retryAfterMs);
+  return sendFailed('sms_error', `Twilio ${reason}`, mayPass(answer.status), answer.retryAfterMs);
 }

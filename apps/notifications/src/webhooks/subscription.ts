@@ -11,7 +11,7 @@ import {
   type WebhookSubscription,
 } from '@playbus/contracts';
 import type { Decision } from '@playbus/event-store';
-import type { AddressPolicy } from '@playbus/outbound';
+import { type AddressPolicy, bareHost, portOf } from '@playbus/outbound';
 import { checkPattern, matchesPattern } from '@playbus/triggers';
 
 const SUBSCRIBED = 'playbus.webhook.subscribed';
@@ -67,9 +67,8 @@ function checkUrl(text: string, policy: AddressPolicy): Refusal | undefined {
     const message = 'url must be an http or https URL, with no user or password.';
     return invalidField('url', 'invalid_url', message);
   }
-  const host = url.hostname.replace(/^\[|\]$/g, '');
-  const port = Number(url.port || (url.protocol === 'https:' ? 443 : 80));
-  if (!isIP(host) || policy.allows(host, port, host)) return undefined;
+  const host = bareHost(url);
+  if (!isIP(host) || policy.allows(host, portOf(url), host)) return undefined;
   const message = `${url.host} is a private address. To allow it, add it to PLAYBUS_ALLOW_HOSTS.`;
   return invalidField('url', 'private_address', message);
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { NewEvent, Origin } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { fireStream } from '@playbus/firing';
+import { chainIsFull, fireStream } from '@playbus/firing';
 import { Settings } from '@playbus/service';
 
 /** A run that wants a place in a chain. */
@@ -24,7 +24,6 @@ export class Chains {
     const { workspaceId } = origin;
     const stream = `chain:${rootId}`;
     const cap = this.settings.limits.chainRuns;
-    const full = `One event may lead to ${cap} further runs (PLAYBUS_MAX_CHAIN_RUNS), and this one already has.`;
     await this.log.execute(origin, {
       contends: stream,
       decide: async () => {
@@ -35,7 +34,7 @@ export class Chains {
         let runs = last?.detail.runs ?? 0;
         const events: NewEvent[] = applicants
           .filter((_, index) => !answers[index])
-          .map(({ record }) => record(++runs > cap ? full : undefined));
+          .map(({ record }) => record(++runs > cap ? chainIsFull(cap) : undefined));
         const version = (last?.version ?? 0) + 1;
         if (events.length > 0)
           events.push({ stream, version, type: 'playbus.chain.grown', detail: { runs } });

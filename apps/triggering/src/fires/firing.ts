@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ActiveTrigger, LoggedEvent, Origin, RunRequest } from '@playbus/contracts';
 import { EventLog } from '@playbus/event-store';
-import { requestRun, submit, type TriggerHistory } from '@playbus/firing';
+import { aboutAllRecords, requestRun, submit, type TriggerHistory } from '@playbus/firing';
 import { Settings } from '@playbus/service';
 import { TriggerSets } from '../matching/trigger-sets';
 import { Counts } from '../workers/counts';
@@ -105,11 +105,7 @@ export class Firing {
         request.runId,
         count,
       );
-      // The run is about all the records, not the one that happened to come last.
-      const payload = { ...request.payload, eventType: 'count', subjectId: null, data: {} };
-      return reached
-        ? [{ ...match, request: { ...request, ...reached, payload, record: undefined } }]
-        : [];
+      return reached ? [{ ...match, request: aboutAllRecords(request, reached) }] : [];
     });
     return (await Promise.all(kept)).flat();
   }

@@ -1,4 +1,4 @@
-import { invalidField, type Page, type PageRequest, Refusal } from '@playbus/contracts';
+import { INVALID_CURSOR, type Page, type PageRequest, Refusal } from '@playbus/contracts';
 import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
 import { isUuid } from '../ids';
 import { jsonBytes } from '../json-bytes';
@@ -20,11 +20,7 @@ export function readCursor(
   const text = Buffer.from(cursor, 'base64url').toString();
   const [, time, id] = /^(\d{1,14}|-(?:\d{1,13}|[12]\d{13}|30\d{12})) ([^\0]+)$/.exec(text) ?? [];
   if (time && id && isId(id)) return { time: new Date(Number(time)).toISOString(), id };
-  return invalidField(
-    'cursor',
-    'invalid_cursor',
-    'cursor must be the nextCursor of an earlier page.',
-  );
+  return INVALID_CURSOR;
 }
 
 export function toCursor(time: Date | string, id: string | number): string {

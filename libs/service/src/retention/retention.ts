@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@playbus/bus';
-import { findUndeliveredStreams, type ServiceName } from '@playbus/contracts';
+import { DAY_MS, findUndeliveredStreams, type ServiceName } from '@playbus/contracts';
 import { DataSource } from 'typeorm';
 import { Settings } from '../settings';
 import { oldStreams, prune, type Pruning, type StreamRef } from './pruning';
 import { Upkeep } from './upkeep';
 
-const DAY_MS = 86_400_000;
 const BUSY_MS = 250;
 
 /** Prunes those of the streams that nothing needs. They are old, and delivered to all who want them. */

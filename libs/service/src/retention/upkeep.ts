@@ -1,9 +1,10 @@
 import type { OnApplicationBootstrap, OnModuleDestroy } from '@nestjs/common';
 import { Loop } from '@playbus/bus';
+import { HOUR_MS } from '@playbus/contracts';
 
 const LOOK_MS = 1000;
 const RETRY_MS = 10_000;
-const PERIOD_MS = 3_600_000;
+const PERIOD_MS = HOUR_MS;
 
 /** Work that every replica does soon after its start, and then hourly. */
 export abstract class Upkeep implements OnApplicationBootstrap, OnModuleDestroy {

@@ -10,7 +10,7 @@ import {
 import { join, resolve } from 'node:path';
 import { startLocalDatabase } from '@playbus/local-servers';
 import { syncFolder } from '../../launcher/secret-key';
-import { setting } from '../../launcher/up';
+import { setting } from '../../launcher/setting';
 import { warn } from '../../output/print';
 import { isArchive } from './archive';
 import { type KeyFiles, readKeyFiles, writeKeyFiles } from './key-files';

@@ -3,9 +3,10 @@ import { counted, type Finding, found } from '@playbus/contracts';
 import type { Command } from 'commander';
 import { loadExaminer } from '../../launcher/examiner';
 import { DEFAULT_DATA_FOLDER, findLocalServer } from '../../launcher/local-server';
+import { setting } from '../../launcher/setting';
 import { print, printJson, printRows } from '../../output/print';
 import { styled } from '../../output/text';
-import { connect, setting } from '../connection';
+import { connect } from '../connection';
 import { askServer } from './ask-server';
 import { examineFolder, judgeNode, keptKey } from './machine';
 

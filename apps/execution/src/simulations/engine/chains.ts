@@ -1,3 +1,5 @@
+import { chainIsFull } from '@playbus/firing';
+
 interface Chain {
   /** Its fires and runs that are not over. */
   underWay: number;
@@ -33,6 +35,6 @@ export class Chains {
   /** Counts one more run of a chain that is held, or says why it may have none. */
   admit(rootId: string): string | undefined {
     if (++(this.chains.get(rootId) as Chain).followers <= this.cap) return undefined;
-    return `One event may lead to ${this.cap} further runs (PLAYBUS_MAX_CHAIN_RUNS), and this one already has.`;
+    return chainIsFull(this.cap);
   }
 }

@@ -8,7 +8,14 @@ import {
   type Worker,
 } from '@playbus/contracts';
 import { bind, type Expression, parseExpression } from '@playbus/expressions';
-import { type Gate, requestRun, submit, tickFires, TriggerHistory } from '@playbus/firing';
+import {
+  aboutAllRecords,
+  type Gate,
+  requestRun,
+  submit,
+  tickFires,
+  TriggerHistory,
+} from '@playbus/firing';
 import { eventTrigger } from '@playbus/flow';
 import { firesAfter } from '@playbus/triggers';
 import { firedActor } from '../../launches/launch-header';
@@ -116,12 +123,11 @@ export class Fires {
     if (enough) this.sated.add(trigger.id);
     else this.sated.delete(trigger.id);
     if (!isNews) return this.world.chains.release(fire.chain.rootId);
-    const payload = { ...fire.payload, eventType: 'count', subjectId: null, data: {} };
     const reached =
       found instanceof Refusal
         ? { failure: found.message }
         : { selectedIds: found.map(({ id }) => id) };
-    this.submit({ ...fire, ...reached, payload, record: undefined }, trigger);
+    this.submit(aboutAllRecords(fire, reached), trigger);
   }
 
   private submit(fire: Fire, trigger: ActiveTrigger): void {

@@ -1,5 +1,6 @@
 import {
   eventPayload,
+  isFinished,
   type JsonObject,
   type LoggedEvent,
   type NewEvent,
@@ -17,7 +18,7 @@ import { inherit } from '@playbus/policy';
 import { FlowlessMachine, FlowMachine } from '../../driver/machine';
 import { recordAdvance, signalToParent } from '../../driver/record-advance';
 import type { Launch } from '../../launches/run-starter';
-import { isFinished, RUN_STARTED, type RunHeader, runsFor, withAgent } from '../../runs/run-record';
+import { RUN_STARTED, type RunHeader, runsFor, withAgent } from '../../runs/run-record';
 import type { Tally } from '../report/tally';
 import { Stop } from '../stop';
 import type { Loaded } from './catalog';
