@@ -2,13 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type PlaybusClient, PlaybusError, Proposed } from '@playbus/client';
 import type { ChatLine, ChatTurn } from '@playbus/contracts';
 import { printJson } from '../../output/print';
+import { FIRST_POLL_MS, longerPause } from '../polling';
 import type { Respondent, Tone } from '../runs/respondents';
 import { sendAnswer } from '../runs/send-answer';
 import type { Invocation } from '../server-command';
 import { agrees, meetPerson, prompt, saveAndSay, savingQuestion } from './keep-draft';
 import { showDraft } from './show-draft';
-
-const POLL_MS = 200;
 
 const TONES: Record<Exclude<ChatLine['kind'], 'question'>, Tone> = {
   reply: 'said',
@@ -21,14 +20,16 @@ const TONES: Record<Exclude<ChatLine['kind'], 'question'>, Tone> = {
 /** Talks until the input ends, or the person says "exit". */
 export async function chat({ client, options }: Invocation<{ yes?: boolean }>): Promise<void> {
   const person = await meetPerson(options.json);
+  let pause = FIRST_POLL_MS;
   try {
     for (let turn: ChatTurn | undefined = { lines: [], state: { history: [] } }; turn;) {
       const last: ChatTurn = turn;
-      turn = await nextTurn(client, person, last).catch((error: unknown) => {
+      turn = await nextTurn(client, person, last, pause).catch((error: unknown) => {
         person.tell('problem', survivable(error));
         return { lines: [], question: last.question, state: last.state };
       });
       if (!turn) break;
+      pause = turn.lines.length > 0 ? FIRST_POLL_MS : longerPause(pause);
       if (options.json) printJson({ ...turn, state: undefined }, 0);
       recite(person, turn);
       const { draft } = turn;
@@ -48,9 +49,10 @@ async function nextTurn(
   client: PlaybusClient,
   person: Respondent,
   { question, run, state }: ChatTurn,
+  pause: number,
 ): Promise<ChatTurn | undefined> {
   if (!question && run?.status === 'running') {
-    await sleep(POLL_MS);
+    await sleep(pause);
     return client.copilot.chat({ state });
   }
   const message = await (question ? person.ask(question) : prompt(person, 'What would you like?'));

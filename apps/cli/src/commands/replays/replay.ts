@@ -8,9 +8,8 @@ import { time } from '../arguments';
 import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
 import { showReplay, soFar } from './show-replay';
-import { isAway } from '../polling';
+import { FIRST_POLL_MS, isAway, longerPause } from '../polling';
 
-const POLL_MS = 100;
 /** A replay outlives a restart of Playbus, and so does following it. */
 const OUTAGE_MS = 60_000;
 
@@ -90,9 +89,10 @@ export function addReplayCommands(program: Command): void {
 
 async function follow({ client, options, answer }: Invocation, replay: Replay): Promise<void> {
   const progress = new Progress(options.json);
-  for (let heardAt = Date.now(); replay.status === 'running';) {
+  let heardAt = Date.now();
+  for (let pause = FIRST_POLL_MS; replay.status === 'running'; pause = longerPause(pause)) {
     progress.show(`${Math.round(replay.progress * 100)}%: ${soFar(replay)}`);
-    await sleep(POLL_MS);
+    await sleep(pause);
     try {
       replay = await client.replays.get(replay.id);
       heardAt = Date.now();
