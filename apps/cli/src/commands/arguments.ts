@@ -49,6 +49,8 @@ function milliseconds(given: string): number | undefined {
 
 /** Reads `90m` as that long ago. Anything else is for the server to read. */
 export function time(given: string): string {
+  const daysAgo = ['today', 'yesterday'].indexOf(given.toLowerCase());
+  if (daysAgo >= 0) return new Date(Date.now() - daysAgo * 86_400_000).toISOString().slice(0, 10);
   const span = milliseconds(given);
   return span === undefined ? given : new Date(Date.now() - span).toISOString();
 }
