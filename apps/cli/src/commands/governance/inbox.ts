@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type PlaybusClient, PlaybusError } from '@playbus/client';
 import {
   ACTION_OUTCOMES,
@@ -13,6 +14,7 @@ import { clip, localTime, status } from '../../output/format';
 import { print, warn } from '../../output/print';
 import { jsonObject, namedValues } from '../arguments';
 import { listCommand, type Reader } from '../list-command';
+import { FIRST_POLL_MS, longerPause } from '../polling';
 import { type Invocation, serverCommand } from '../server-command';
 import { printProposal } from './show-proposal';
 
@@ -24,6 +26,24 @@ interface DecideOptions {
 
 type Decide = keyof Pick<PlaybusClient['proposals'], 'approve' | 'reject'>;
 
+const SEND_WAIT_MS = 5000;
+
+function isUnsent({ status: state, action, performedAt }: Proposal): boolean {
+  return state === 'approved' && action.verb.endsWith('.send') && !performedAt;
+}
+
+/** The API answers the approval of a send at once, before it is known how the send went. */
+async function afterSend(client: PlaybusClient, proposal: Proposal): Promise<Proposal> {
+  const deadline = Date.now() + SEND_WAIT_MS;
+  let pause = FIRST_POLL_MS;
+  for (; isUnsent(proposal) && Date.now() < deadline; pause = longerPause(pause)) {
+    await sleep(pause);
+    // The approval stands, even if Playbus has gone away since.
+    proposal = await client.proposals.get(proposal.id).catch(() => proposal);
+  }
+  return proposal;
+}
+
 async function decide(
   how: Decide,
   { client, options: { note, set, args }, answer }: Invocation<DecideOptions>,
@@ -32,11 +52,13 @@ async function decide(
   const edits = (set ?? args) && { ...args, ...set };
   const [only] = ids;
   if (only && ids.length === 1) {
-    const proposal = await client.proposals[how](only, { note, args: edits });
+    const decision = await client.proposals[how](only, { note, args: edits });
+    const proposal = await afterSend(client, decision);
     if (proposal.status === 'approval_failed') process.exitCode = 1;
     return answer(proposal, ({ status: state, summary, error }) => {
       print(status(state), '  ', summary);
       if (error) warn(error.message);
+      if (isUnsent(proposal)) warn(`It is not sent yet. To check: playbus inbox show ${only}`);
     });
   }
   if (edits) throw new PlaybusError('invalid_argument', 'Edit one proposal at a time.');
