@@ -72,11 +72,15 @@ it('goes through a wrong answer, a jump back, a restart and an approval', async 
     ...SECURE,
   };
   const playbook = await applySteps(api, steps, { variables });
-  const input = 'the blue one\r\nIt is L204.\r\n$95\r\n';
-  const first = await playbus.cli(['playbook', 'run', playbook], { input });
+  const refused = await playbus.cli(['playbook', 'run', playbook], {
+    input: `the blue one\r\n${CODE}\r\n`,
+  });
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('no later line') });
+  expect(refused.stdout).not.toContain(CODE);
+  const [id] = /[\da-f-]{36}/.exec(refused.stderr) as string[];
+  const first = await playbus.cli(['run', 'answer', id], { input: 'It is L204.\r\n$95\r\n' });
   expect(first).toMatchObject({ code: 0, stderr: '' });
-  expect(first.stdout).toMatch(/locker\?[^]*locker\?[^]*that high\.\nWhat deposit\?\n.*run answer/);
-  const [id] = /[\da-f-]{36}/.exec(first.stdout) as string[];
+  expect(first.stdout).toMatch(/locker\?[^]*that high\.\nWhat deposit\?\n.*run answer/);
 
   shown.push(playbus.logs());
   await playbus.restart();

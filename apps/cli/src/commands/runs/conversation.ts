@@ -36,6 +36,7 @@ class Conversation {
   /** How many lines of each run's conversation have been dealt with. */
   private readonly heard = new Map<string, number>();
   private lastNote?: string;
+  private hasAnswered = false;
 
   constructor(
     private readonly invocation: Invocation,
@@ -85,7 +86,10 @@ class Conversation {
     // What led up to it: the run may have moved on since it was read, or this may be a child's.
     this.recite(await this.patiently(({ runs }) => runs.get(runId)));
     if (problem) this.person.tell('problem', problem);
+    // An answer that was taken in part is not refused: the next line gives the rest.
+    if (problem && !problem.startsWith('Still needed') && this.hasAnswered) this.stopIfPiped();
     const text = await this.person.ask(question);
+    this.hasAnswered = true;
     this.lastNote = undefined;
     if (text === undefined) {
       this.note(`The run waits for an answer. To give it: playbus run answer ${this.id}`);
@@ -98,8 +102,18 @@ class Conversation {
       const isBadFile = error.code === 'unreadable_file' || error.status === 413;
       if (!isBadFile && error.code !== 'question_not_open') throw error;
       this.note(error.message);
+      if (isBadFile) this.stopIfPiped();
     }
     return true;
+  }
+
+  /** The next line was written for the next question, and may be a secure value. */
+  private stopIfPiped(): void {
+    if (process.stdin.isTTY) return;
+    throw new PlaybusError(
+      'answer_refused',
+      `An answer was refused, so no later line was used. To go on: playbus run answer ${this.id}`,
+    );
   }
 
   private recite({ id, conversation }: Run): void {
