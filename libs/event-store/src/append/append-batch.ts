@@ -31,6 +31,14 @@ export interface Batch {
   writes: RowWrite[];
 }
 
+/**
+ * `data` and `detail` come as lines of text, since JSON has no raw line break. Inside the envelopes'
+ * JSON, PostgreSQL would read each of them three times.
+ */
+function lines(parameter: string): string {
+  return `string_to_table(${parameter}, E'\\n', '')`;
+}
+
 function statement(writes: RowWrite[]): string {
   return `
     WITH placed AS MATERIALIZED (
@@ -49,8 +57,8 @@ function statement(writes: RowWrite[]): string {
     ), widened AS MATERIALIZED (
       SELECT ARRAY(
         SELECT ordinality::integer - 1
-        FROM ROWS FROM (json_to_recordset($1) AS ("workspaceId" uuid, actor json, data json))
-          WITH ORDINALITY
+        FROM ROWS FROM (json_to_recordset($1) AS ("workspaceId" uuid, actor json), ${lines('$6')})
+          WITH ORDINALITY AS given("workspaceId", actor, data)
         WHERE data IS NOT NULL AND actor->>'imported' IS NULL
           AND "workspaceId" IN (SELECT workspace FROM stamps WHERE subscribed)
         UNION SELECT unnest(indexes) FROM routes WHERE consumer = 'notifications' ORDER BY 1
@@ -61,11 +69,12 @@ function statement(writes: RowWrite[]): string {
         stream, type, subject_id, action_key, actor, cause, data, detail)
       SELECT (SELECT positions FROM placed)[ordinality], time, "workspaceId", version,
         (SELECT trigger_set FROM stamps WHERE workspace = "workspaceId"), ${SCHEMA_VERSION},
-        stream, type, "subjectId", "actionKey", actor, cause, data, detail
+        stream, type, "subjectId", "actionKey", actor, cause, data::json, detail::json
       FROM ROWS FROM (json_to_recordset($1) AS (
         time timestamptz, "workspaceId" uuid, version integer, stream text, type text,
-        "subjectId" text, "actionKey" uuid, actor json, cause json, data json, detail json
-      )) WITH ORDINALITY
+        "subjectId" text, "actionKey" uuid, actor json, cause json
+      ), ${lines('$6')}, ${lines('$7')}) WITH ORDINALITY AS given(time, "workspaceId", version,
+        stream, type, "subjectId", "actionKey", actor, cause, data, detail)
     ), owed AS (
       INSERT INTO log.outbox (id, consumer, positions, due_at, workspaces)
       SELECT $4, consumer, ARRAY(SELECT positions[index + 1] FROM unnest(indexes) AS index),
@@ -74,7 +83,7 @@ function statement(writes: RowWrite[]): string {
         SELECT * FROM routes WHERE consumer <> 'notifications' OR NOT EXISTS (SELECT FROM widened)
         UNION ALL SELECT 'notifications', indexes, NULL FROM widened WHERE indexes <> '{}'
       ) AS route
-    )${writes.map((write, index) => `, projected_${index} AS (${write.sql(`$${index + 6}`)})`).join('')}
+    )${writes.map((write, index) => `, projected_${index} AS (${write.sql(`$${index + 8}`)})`).join('')}
     SELECT to_json(positions) AS positions,
       (SELECT json_object_agg(workspace, trigger_set) FROM stamps) AS "triggerSets",
       (SELECT indexes FROM widened) AS widened
@@ -99,7 +108,7 @@ export class AppendBatch {
   async run({ id, events, routes, writes }: Batch): Promise<Placement> {
     const { name, text } = this.prepare(writes);
     const [placement] = await this.connection.query<Placement>(name, text, [
-      `[${events.map(({ json }) => json).join()}]`,
+      `[${events.map(({ envelope }) => envelope).join()}]`,
       events.length,
       [...new Set(events.map(({ workspaceId }) => workspaceId))],
       id,
@@ -110,6 +119,8 @@ export class AppendBatch {
           workspaces: countByWorkspace(events, indexes),
         })),
       ),
+      events.map(({ data }) => data).join('\n'),
+      events.map(({ detail }) => detail).join('\n'),
       ...writes.map((write) => stringifyJson(write.rows)),
     ]);
     return placement as Placement;

@@ -26,10 +26,11 @@ export type Appended = 'committed' | 'conflict';
 
 export interface EncodedEvent extends EventKey {
   workspaceId: string;
-  /** A JSON object, encoded once for both the log and the bus. */
-  json: string;
-  /** The same without `detail`. */
-  publicJson: string;
+  /** All but the next two as a JSON object. Each is encoded once, for both the log and the bus. */
+  envelope: string;
+  /** JSON, or empty if the event has none. */
+  data: string;
+  detail: string;
   consumers: Consumer[];
   /** Those of them that get the detail too. */
   deliverTo?: Consumer[];
@@ -48,6 +49,10 @@ function withValidation({ events, proposalId }: Commit): NewEvent[] {
   return [{ stream: `validated:${proposalId}`, version: 1, type, subjectId, data }, ...events];
 }
 
+function encode(value: unknown): string {
+  return value === undefined || value === null ? '' : stringifyJson(value);
+}
+
 export function encodeCommit(commit: Commit, projections: Projection[]): EncodedCommit {
   const { workspaceId, actor, cause, time = new Date().toISOString() } = commit;
   const changes: Change[] = [];
@@ -63,19 +68,25 @@ export function encodeCommit(commit: Commit, projections: Projection[]): Encoded
       actor,
       cause,
       actionKey: event === commit.events[0] ? commit.actionKey : undefined,
-      data,
+      data: undefined,
       detail: undefined,
     };
-    const publicJson = stringifyJson(logged);
-    const json =
-      detail === undefined
-        ? publicJson
-        : `${publicJson.slice(0, -1)},"detail":${stringifyJson(detail)}}`;
+    const envelope = stringifyJson(logged);
+    logged.data = data;
     logged.detail = detail;
     for (const project of projections) for (const change of project(logged)) changes.push(change);
     const consumers: Consumer[] = data && !actor.imported ? ['triggering'] : [];
     if (deliverTo) consumers.push(...deliverTo);
-    return { workspaceId, stream, version, json, publicJson, consumers, deliverTo };
+    return {
+      workspaceId,
+      stream,
+      version,
+      envelope,
+      data: encode(data),
+      detail: encode(detail),
+      consumers,
+      deliverTo,
+    };
   });
   return { events, changes };
 }

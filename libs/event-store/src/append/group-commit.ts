@@ -27,7 +27,11 @@ export class GroupCommit {
   private readonly statement: AppendBatch;
   private readonly batcher = new Batcher<EncodedCommit, Appended>((batch) => this.write(batch), {
     capacity: BATCH_CHARACTERS,
-    weigh: ({ events }): number => events.reduce((size, { json }) => size + json.length, 0),
+    weigh: ({ events }): number =>
+      events.reduce(
+        (size, { envelope, data, detail }) => size + envelope.length + data.length + detail.length,
+        0,
+      ),
   });
 
   constructor(

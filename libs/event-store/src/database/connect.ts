@@ -5,6 +5,7 @@ import type { Table } from '../projections/change';
 import { CountOwedEvents1799001000110 } from '../backlog/count-owed-events.migration';
 import { TallyEvents1799002000000 } from '../read/tally-events.migration';
 import { CreateLog1798880000000 } from './create-log.migration';
+import { KeepPayloadsPlain1799002000050 } from './keep-payloads-plain.migration';
 import { KeepRebuilds1799000000900 } from './keep-rebuilds.migration';
 import { KeepRefusedMessages1798890000000 } from './keep-refused-messages.migration';
 
@@ -51,6 +52,7 @@ export async function migrate(url: string, schema: string, migrations: Migration
     KeepRebuilds1799000000900,
     CountOwedEvents1799001000110,
     TallyEvents1799002000000,
+    KeepPayloadsPlain1799002000050,
   ]);
   await migrateSchema(url, schema, migrations);
 }

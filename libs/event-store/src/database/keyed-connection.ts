@@ -6,6 +6,10 @@ import { isOutage } from './errors';
 const PLAN_BY_KEY = `SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
   SET enable_bitmapscan = off; SET plan_cache_mode = force_generic_plan; SET jit = off`;
 
+// PostgreSQL compresses every row over 2 kB, by default with a method that is several times slower.
+const COMPRESS_QUICKLY = `SELECT set_config(name, 'lz4', false) FROM pg_settings
+  WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)`;
+
 /** For the hot statements: they are planned once, and only ever reach rows by key. */
 export class KeyedConnection {
   private readonly pool: pg.Pool;
@@ -16,7 +20,7 @@ export class KeyedConnection {
       max: 4,
       idleTimeoutMillis: 60_000,
       query_timeout: 30_000,
-      onConnect: (client): Promise<unknown> => client.query(PLAN_BY_KEY),
+      onConnect: (client): Promise<unknown> => client.query(`${COMPRESS_QUICKLY}; ${PLAN_BY_KEY}`),
     });
     // An idle connection that breaks is dropped by the pool; a busy one fails its query.
     this.pool.on('error', () => undefined);

@@ -10,9 +10,11 @@ export type Publish = (consumer: Consumer, entryId: string, events?: string) => 
 export function encodeDelivery(batch: Batch, placement: Placement, consumer: Consumer): string {
   const encoded = batch.routes.get(consumer)?.map((index) => {
     const event = batch.events[index] as Batch['events'][number];
-    const json = event.deliverTo?.includes(consumer) ? event.json : event.publicJson;
+    const data = event.data && `"data":${event.data},`;
+    const detail =
+      event.detail && event.deliverTo?.includes(consumer) ? `"detail":${event.detail},` : '';
     const triggerSet = placement.triggerSets[event.workspaceId];
-    return `{"position":${placement.positions[index]},"triggerSet":${triggerSet},${json.slice(1)}`;
+    return `{"position":${placement.positions[index]},"triggerSet":${triggerSet},${data}${detail}${event.envelope.slice(1)}`;
   });
   return `[${encoded?.join()}]`;
 }
