@@ -35,6 +35,8 @@ export const SIGN_OF_LIFE_MS = 1000;
 export const SIGN_OF_LIFE = '{"id":"working"}\n';
 
 interface Packet {
+  id?: string;
+  err?: unknown;
   pattern?: string;
   data?: string;
   response?: string;
