@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 /** One item of a batch, and the way to answer whoever added it. */
 export interface Pending<Item, Result> {
   item: Item;
@@ -9,12 +11,17 @@ export interface BatchLimit<Item> {
   /** A batch closes once its items weigh this much. */
   capacity: number;
   weigh(item: Item): number;
+  /** How long a batch gathers items before it is worked on. */
+  gatherMs?: number;
 }
 
 const THOUSAND_ITEMS: BatchLimit<unknown> = { capacity: 1000, weigh: () => 1 };
 
+/** For work that no run waits on. It then shares more round trips, and keeps out of the runs' way. */
+export const UNHURRIED: BatchLimit<unknown> = { ...THOUSAND_ITEMS, gatherMs: 10 };
+
 /**
- * Works at once when idle, and otherwise on whatever arrived meanwhile. There is no timer, so a
+ * Works at once when idle, and otherwise on whatever arrived meanwhile. Unless told to gather, a
  * lone item waits for nothing and batches grow with the load.
  */
 export class Batcher<Item, Result> {
@@ -51,8 +58,9 @@ export class Batcher<Item, Result> {
 
   private async drain(): Promise<void> {
     while (this.queue.length > 0) {
-      // Lets everything that this turn of the event loop has read join the batch.
-      await new Promise(setImmediate);
+      const { gatherMs } = this.limit;
+      // At least all that this turn of the event loop has read joins the batch.
+      await (gatherMs ? sleep(gatherMs) : new Promise(setImmediate));
       const batch = this.take();
       try {
         await this.work(batch);

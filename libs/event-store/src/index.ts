@@ -1,6 +1,6 @@
 export type { Appended, Commit } from './append/commit';
 export { OwedEvents } from './backlog/owed-events';
-export { Batcher, type Pending } from './batcher';
+export { Batcher, type Pending, UNHURRIED } from './batcher';
 export { connectDatabase, migrate, type Migration } from './database/connect';
 export { isOutage } from './database/errors';
 export { KeyedConnection } from './database/keyed-connection';

@@ -29,9 +29,10 @@ const SETTINGS = {
   // Rare checkpoints mean few full-page writes; their price is a longer replay after a crash.
   checkpoint_timeout: '15min',
   max_wal_size: '2GB',
-  wal_buffers: '16MB',
-  // The outbox is a small table whose rows are all deleted soon after they are written.
-  autovacuum_naptime: '10s',
+  wal_buffers: '8MB',
+  // The outbox's rows are all deleted soon after they are written, so it needs frequent vacuums. At
+  // 10 s, analysing the growing log would take a tenth of a core.
+  autovacuum_naptime: '30s',
   random_page_cost: 1.1,
   // Compiling costs more than our queries do, and an unpacked PostgreSQL comes without LLVM.
   jit: 'off',

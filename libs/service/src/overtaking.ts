@@ -11,6 +11,9 @@ interface Handler {
 
 /** A queue shorter than this is worked off in a fraction of a second. */
 const FLOOD = 500;
+/** With fewer owed than this, it looks less often. */
+const CALM = 20;
+const CALM_MS = 300;
 /** Workspaces that flood alike share the queue fairly as it is. */
 const LIGHT_SHARE = 1 / 4;
 const WORKSPACES_PER_TURN = 10;
@@ -41,7 +44,7 @@ class Overtaking implements OnApplicationBootstrap, OnModuleDestroy {
     const owed = await this.owed.count();
     const countingMs = performance.now() - began;
     const most = owed.at(-1)?.events ?? 0;
-    if (most < FLOOD) return;
+    if (most < FLOOD) return most < CALM ? sleep(CALM_MS) : undefined;
     const light = owed.filter(({ events }) => events < most * LIGHT_SHARE);
     await Promise.all(
       light.slice(0, WORKSPACES_PER_TURN).map(async ({ workspaceId }) => {

@@ -41,6 +41,10 @@ export class Places {
     this.shares = new Shares(limits.calls);
   }
 
+  get holdsRuns(): boolean {
+    return this.held.size > 0;
+  }
+
   /** Takes places whether or not there is room, for a run that has been let in. */
   take(line: string, calls = 1): Leave {
     const at = clock();

@@ -6,7 +6,7 @@ import {
   type RunSignal,
   stringifyJson,
 } from '@playbus/contracts';
-import { Batcher, EventLog, KeyedConnection, scanEvents } from '@playbus/event-store';
+import { Batcher, EventLog, KeyedConnection, scanEvents, UNHURRIED } from '@playbus/event-store';
 import { compileWait, placeWait, routeOfEvent, type Shape, type Wait } from '@playbus/firing';
 import { matchesPattern, patternRegex } from '@playbus/triggers';
 import { DataSource } from 'typeorm';
@@ -26,7 +26,7 @@ export class Waits {
       [wanted.flat()],
     );
     return wanted.map((ids) => shapes.filter(({ workspaceId }) => ids.includes(workspaceId)));
-  });
+  }, UNHURRIED);
 
   constructor(
     private readonly connection: KeyedConnection,

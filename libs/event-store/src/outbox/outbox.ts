@@ -1,5 +1,5 @@
 import { type Consumer, type LoggedEvent, storableText } from '@playbus/contracts';
-import { Batcher } from '../batcher';
+import { Batcher, UNHURRIED } from '../batcher';
 import type { KeyedConnection } from '../database/keyed-connection';
 import { EVENT_COLUMNS, type EventRow, toLoggedEvent } from '../read/event-row';
 
@@ -20,7 +20,7 @@ export class Outbox {
       [ids, this.consumer],
     );
     return [];
-  });
+  }, UNHURRIED);
 
   constructor(
     private readonly connection: KeyedConnection,

@@ -12,6 +12,8 @@ import { RunDriver } from '../run-driver';
 import type { Wish } from '../shares';
 
 const POLL_MS = 100;
+/** For the runs that another replica has held, or this one before a restart. */
+const CALM_POLL_MS = 1000;
 const LOOK_MS = 10;
 
 /** Hops from line to line through the index, so it costs the same however long the lines are. */
@@ -39,6 +41,7 @@ const CLAIM = `
 export class HeldRunsController implements OnApplicationBootstrap, OnModuleDestroy {
   private loop?: Loop;
   private stopped = false;
+  private askedAt = 0;
 
   constructor(
     private readonly connection: KeyedConnection,
@@ -50,6 +53,8 @@ export class HeldRunsController implements OnApplicationBootstrap, OnModuleDestr
 
   onApplicationBootstrap(): void {
     this.loop = new Loop('release held runs', POLL_MS, async () => {
+      if (!this.places.holdsRuns && performance.now() - this.askedAt < CALM_POLL_MS) return;
+      this.askedAt = performance.now();
       while (!this.stopped && (await this.releaseSome()));
     });
   }
