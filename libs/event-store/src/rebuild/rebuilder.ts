@@ -79,7 +79,7 @@ export class Rebuilder {
   private async rebuild(session: QueryRunner, state: Rebuild): Promise<void> {
     // Rows that were pruned meanwhile would seem to be missing, and be put back.
     await session.query(`SELECT pg_advisory_lock(${Rebuilder.PRUNING_LOCK})`, [this.service]);
-    const reprojection = new Reprojection(this.database, session, this.projections);
+    const reprojection = new Reprojection(this.service, this.database, session, this.projections);
     let savedAt = Date.now();
     await reprojection.fill(async (progress) => {
       if (this.closed) throw new Error(CUT_OFF);

@@ -1,4 +1,9 @@
-import { outsideEventKey, stringifyJson, type TableComparison } from '@playbus/contracts';
+import {
+  outsideEventKey,
+  type ServiceName,
+  stringifyJson,
+  type TableComparison,
+} from '@playbus/contracts';
 import type { DataSource, QueryRunner } from 'typeorm';
 import type { Projection, Table } from '../projections/change';
 import { RowWrites } from '../projections/row-writes';
@@ -10,6 +15,14 @@ const PAGE_EVENTS = 1000;
 /** As stored, which may be compressed. A page ends with the event that passes this. */
 const PAGE_BYTES = 1024 * 1024;
 
+/** The streams that are most of a log. Only its owner appends to each, and so projects it. */
+const OWNERS: Record<string, ServiceName> = {
+  run: 'execution',
+  fire: 'triggering',
+  action: 'governance',
+  entity: 'entities',
+};
+
 // An event from outside is no service's, and so is in no projection.
 const PAGE = `SELECT * FROM (
     SELECT *, sum(bytes) OVER (ORDER BY position) - bytes AS earlier FROM (
@@ -17,6 +30,7 @@ const PAGE = `SELECT * FROM (
         coalesce(pg_column_size(data), 0) + coalesce(pg_column_size(detail), 0) AS bytes
       FROM log.events
       WHERE position > $1 AND position <= $2 AND NOT starts_with(stream, '${outsideEventKey('').stream}')
+        AND split_part(stream, ':', 1) <> ALL($3)
       ORDER BY position LIMIT ${PAGE_EVENTS}
     ) AS page
   ) AS weighed WHERE earlier < ${PAGE_BYTES} ORDER BY position`;
@@ -34,6 +48,7 @@ export class Reprojection {
   private settled = 0;
 
   constructor(
+    private readonly service: ServiceName,
     database: DataSource,
     private readonly session: QueryRunner,
     private readonly projections: Projection[],
@@ -93,8 +108,9 @@ export class Reprojection {
     await this.session.query(
       'SET enable_seqscan = off; SET enable_mergejoin = off; SET enable_hashjoin = off; SET jit = off',
     );
+    const others = Object.keys(OWNERS).filter((kind) => OWNERS[kind] !== this.service);
     for (let after = this.settled; ;) {
-      const rows = (await this.session.query(PAGE, [after, end])) as EventRow[];
+      const rows = (await this.session.query(PAGE, [after, end, others])) as EventRow[];
       const last = rows.at(-1);
       if (!last) break;
       const changes = rows
