@@ -6,6 +6,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 
 import { dirname, join, resolve } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
+import { tuneBundle } from './tune-bundle.mjs';
 
 const root = join(import.meta.dirname, '..');
 const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
@@ -148,6 +149,7 @@ const { outputFiles, metafile } = await build({
   absWorkingDir: root,
   entryPoints: {
     services: 'apps/cli/src/launcher/hosted-services.ts',
+    'service-thread': 'apps/cli/src/launcher/service-thread.ts',
     playbus: 'apps/cli/src/main.ts',
     documents: 'apps/execution/src/answers/document-process.ts',
     trials: 'apps/cli/src/commands/trials/offline-trials.ts',
@@ -182,4 +184,6 @@ for (const name of SWAGGER_UI_FILES) {
   emit(`swagger-ui/${name}`, readFileSync(join(root, 'node_modules/swagger-ui-dist', name)));
 }
 emit('THIRD-PARTY-LICENSES.txt', licences(Object.keys(metafile.inputs)));
-for (const { path, contents } of outputFiles) emit(path, contents);
+for (const { path, text } of outputFiles) {
+  emit(path, path.endsWith('services.js') ? tuneBundle(text) : text);
+}

@@ -1,4 +1,4 @@
-// Stands in for playbus.js in a test run's build, and runs the real one, program.js, unchanged.
+// Stands in for the bin and the services' thread in a test run's build, and runs the real one.
 // A run starts the same bundles hundreds of times, so V8's compiled code is kept between them.
 const { mkdirSync, existsSync, readFileSync, renameSync, writeFileSync } =
   process.getBuiltinModule('node:fs');
@@ -6,6 +6,7 @@ const Module = process.getBuiltinModule('node:module');
 const { basename, dirname, join } = process.getBuiltinModule('node:path');
 const { cachedDataVersionTag, setFlagsFromString } = process.getBuiltinModule('node:v8');
 const { Script } = process.getBuiltinModule('node:vm');
+const { workerData } = process.getBuiltinModule('node:worker_threads');
 
 const CACHE = join(__dirname, '..', 'compiled');
 /** By then a server has compiled what a start needs, and it may be killed before any exit. */
@@ -19,7 +20,7 @@ require.extensions['.js'] = (module, filename) => {
   // It follows V8's flags, which the launcher changes before it loads the services.
   const tag = cachedDataVersionTag();
   const name = basename(filename);
-  const kept = join(CACHE, `${name}-${tag}-${name === 'services.js' ? process.argv[2] : ''}`);
+  const kept = join(CACHE, `${name}-${tag}-${workerData?.services.length ?? ''}`);
   const cachedData = existsSync(kept) ? readFileSync(kept) : undefined;
   const source = readFileSync(filename, 'utf8').replace(/^#!/, '//');
   const script = new Script(Module.wrap(source), { filename, cachedData });
@@ -38,4 +39,4 @@ require.extensions['.js'] = (module, filename) => {
   script.runInThisContext().apply(exports, scope);
 };
 
-require(join(__dirname, 'program.js'));
+require(join(__dirname, `real-${basename(__filename)}`));

@@ -2,6 +2,7 @@
 // of milliseconds in the file TEST_CLOCK, which it reads on SIGUSR2 and then deletes.
 // TEST_CLOCK_START is the instant at which it begins, if that is not now.
 const { readFileSync, rmSync } = process.getBuiltinModule('node:fs');
+const { BroadcastChannel, isMainThread } = process.getBuiltinModule('node:worker_threads');
 
 const file = String(process.env.TEST_CLOCK);
 const RealDate = Date;
@@ -15,7 +16,11 @@ globalThis.Date = new Proxy(RealDate, {
 });
 RealDate.prototype.constructor = Date;
 
-process.on('SIGUSR2', () => {
+// Only the main thread hears a signal, and the services run in another.
+const jumps = new BroadcastChannel('clock');
+jumps.onmessage = () => {
   ahead = Number(readFileSync(file, 'utf8'));
   rmSync(file);
-});
+};
+jumps.unref();
+if (isMainThread) process.on('SIGUSR2', () => jumps.postMessage('jump'));

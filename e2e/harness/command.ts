@@ -60,8 +60,10 @@ export async function runOrThrow(program: string, args: string[]): Promise<void>
 export async function builtBin(): Promise<string> {
   const built = await oncePerRun('dist', async (folder) => {
     await runOrThrow(process.execPath, [join(CHECKOUT, 'tools', 'build.mjs'), folder]);
-    renameSync(join(folder, 'playbus.js'), join(folder, 'program.js'));
-    copyFileSync(join(__dirname, 'caching-bin.cjs'), join(folder, 'playbus.js'));
+    for (const entry of ['playbus.js', 'service-thread.js']) {
+      renameSync(join(folder, entry), join(folder, `real-${entry}`));
+      copyFileSync(join(__dirname, 'caching-bin.cjs'), join(folder, entry));
+    }
   });
   return join(built, 'playbus.js');
 }

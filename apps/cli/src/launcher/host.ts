@@ -1,19 +1,15 @@
+import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import type { ServiceName } from '@playbus/contracts';
-import type { RunningService, StartOptions } from '@playbus/service';
+import { type MessagePort, Worker } from 'node:worker_threads';
+import type { PublisherLogin, ServiceName } from '@playbus/contracts';
+import type { StartOptions } from '@playbus/service';
 import { type AtEnd, stopInTime } from './lifetime';
-import { checkPort } from './port';
 
-/** First no new work comes in, then the runs wind down, and last go the services that they ask. */
-const STOP_TURN: Partial<Record<ServiceName, number>> = { gateway: 0, execution: 1, triggering: 1 };
-const LAST_TURN = 2;
-
-async function stopInTurn(running: Map<ServiceName, RunningService>): Promise<void> {
-  for (let turn = 0; turn <= LAST_TURN; turn++) {
-    const due = [...running].filter(([name]) => (STOP_TURN[name] ?? LAST_TURN) === turn);
-    await Promise.all(due.map(([, service]) => service.stop()));
-  }
-}
+/**
+ * Twice V8's default, which only a new thread can be given from inside. A collection copies every
+ * run in flight, so half as many of them is a tenth more runs.
+ */
+const YOUNG_HEAP_MB = 96;
 
 interface Hosting extends StartOptions {
   services: readonly ServiceName[];
@@ -22,30 +18,45 @@ interface Hosting extends StartOptions {
   environment: NodeJS.ProcessEnv;
 }
 
-/** Starts services in this process, and returns the URL of the one that listens. */
-export async function hostServices(hosting: Hosting, atEnd: AtEnd): Promise<string | undefined> {
-  const { services, front, port, admitPublishers, environment } = hosting;
+export interface Assignment extends Omit<Hosting, 'admitPublishers'> {
+  admits: boolean;
+}
+
+/** What the services' thread tells the launcher. The one message that goes the other way stops it. */
+export type Report =
+  | { type: 'started' | 'stopped'; url?: string; failure?: string }
+  | { type: 'admit'; logins: PublisherLogin[]; reply: MessagePort };
+
+function outcome(thread: Worker, type: 'started' | 'stopped'): Promise<string | undefined> {
+  return new Promise((resolve, reject) => {
+    thread.on('message', (report: Report) => {
+      if (report.type !== type) return;
+      if (report.failure === undefined) resolve(report.url);
+      else reject(new Error(report.failure));
+    });
+  });
+}
+
+/**
+ * Starts services in this process, and returns the URL of the one that listens. An exception that
+ * they do not catch ends the process.
+ */
+export function hostServices(hosting: Hosting, atEnd: AtEnd): Promise<string | undefined> {
+  const { admitPublishers, ...terms } = hosting;
   // Left alone, V8 lets the heap grow to four times what is alive: 170 MiB more under load.
   setFlagsFromString('--heap-growing-percent=100');
-  const { readSettings, SERVICES } = await import('./hosted-services');
-  const settings = readSettings(environment);
-  if (port !== undefined) await checkPort(settings.host, port);
-  const running = new Map<ServiceName, RunningService>();
-  atEnd(() => stopInTime(stopInTurn(running)));
-  // A reload of NATS refuses a service that is just connecting. A restored folder needs one at once.
-  const admit: Hosting['admitPublishers'] =
-    admitPublishers &&
-    (async (logins): Promise<void> => {
-      await Promise.allSettled(starts);
-      await admitPublishers(logins);
-    });
-  const starts = services.map(async (name) => {
-    const { start } = await SERVICES[name]();
-    running.set(
-      name,
-      await start(settings, name === front ? { port, admitPublishers: admit } : {}),
-    );
+  const thread = new Worker(join(__dirname, 'service-thread.js'), {
+    workerData: { ...terms, admits: Boolean(admitPublishers) } satisfies Assignment,
+    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
   });
-  await Promise.all(starts);
-  return running.get(front)?.url;
+  thread.on('message', (report: Report) => {
+    if (report.type !== 'admit') return;
+    const answer = (failure: unknown): void => report.reply.postMessage(failure);
+    void admitPublishers?.(report.logins).then(answer, answer);
+  });
+  atEnd(async () => {
+    thread.postMessage('stop');
+    await stopInTime(outcome(thread, 'stopped'));
+  });
+  return outcome(thread, 'started');
 }

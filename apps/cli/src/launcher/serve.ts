@@ -12,7 +12,7 @@ interface ServeOptions {
 async function serve(service: ServiceName, options: ServeOptions, atEnd: AtEnd): Promise<void> {
   const port = options.port ?? (service === 'gateway' ? GATEWAY_PORT : undefined);
   const url = await hostServices(
-    { services: [service], front: service, port, environment: process.env },
+    { services: [service], front: service, port, environment: { ...process.env } },
     atEnd,
   );
   console.log(
