@@ -283,17 +283,13 @@ describe('steps', () => {
   });
 });
 
-it("lets no member grade, close or fail another's session", async () => {
+it("lets a member grade and close another's session, but not fail its run", async () => {
   const { path } = await open({ criteria: [SEALED] });
   const { api: ben } = await addMember(admin, 'ben', 'member');
-  const grade = { key: 'sealed', passed: true };
-  const reason = 'It will do';
-  expect(refusalOf(await ben.post(`${path}/grade`, grade))).toBe('403 not_your_session');
-  expect(refusalOf(await ben.post(`${path}/complete`, { reason }))).toBe('403 not_your_session');
-  const [work] = (await ok(admin.get('/agent-work'))).work;
+  const work = await eventually(async () => (await ok(admin.get('/agent-work'))).work[0] ?? false);
   expect((await ben.post(`/agent-work/${work.id}/report`, { failure: 'Sunk' })).status).toBe(404);
-  await ok(ana.api.post(`${path}/grade`, grade));
-  expect((await ok(ana.api.post(`${path}/complete`))).status).toBe('closed');
+  await ok(ben.post(`${path}/grade`, { key: 'sealed', passed: true }));
+  expect((await ok(ben.post(`${path}/complete`))).status).toBe('closed');
 });
 
 it("keeps a personal session from other people and from others' runs", async () => {

@@ -1,11 +1,10 @@
 import { Controller } from '@nestjs/common';
-import { Answers, Bus } from '@playbus/bus';
+import { Answers } from '@playbus/bus';
 import {
   type Action,
   completeSession,
   evaluateCriteria,
   type Evidence,
-  findUser,
   gradeCriterion,
   postEvidence,
   Refusal,
@@ -13,14 +12,12 @@ import {
   type SessionChoice,
   type SessionUpdate,
   updateSession,
-  type User,
 } from '@playbus/contracts';
 import { derivedId } from '@playbus/event-store';
 import { RunDriver } from '../driver/run-driver';
 import { Graders } from './graders';
 import { checkClosable, close } from './rules/closing';
 import { chooseForEvaluation, gradeByHand, record, takeEvidence } from './rules/grades';
-import { checkCloser, checkGrader } from './rules/rights';
 import { checkedOnEntry } from './rules/stages';
 import { update } from './rules/update';
 import { commandKey, type LoadedSession, Sessions } from './sessions';
@@ -36,7 +33,6 @@ export class WorkController {
     private readonly graders: Graders,
     private readonly gates: StageGates,
     private readonly driver: RunDriver,
-    private readonly bus: Bus,
   ) {}
 
   @Answers(updateSession)
@@ -68,11 +64,8 @@ export class WorkController {
   @Answers(gradeCriterion)
   grade(action: Action<SessionChoice & { key: string; passed: boolean; reason?: string }>): Answer {
     const { actor, args } = action;
-    return this.on(
-      action,
-      async ({ row, plan }) =>
-        checkGrader(row.userId, plan.stages, await this.asker(action)) ??
-        this.sessions.perform(action, row, (now, at) => gradeByHand(now, args, { actor, at })),
+    return this.on(action, ({ row }) =>
+      this.sessions.perform(action, row, (now, at) => gradeByHand(now, args, { actor, at })),
     );
   }
 
@@ -94,10 +87,6 @@ export class WorkController {
     const { args } = action;
     return this.on(action, async (session) => {
       const { row, plan } = session;
-      // The model closes the session of its own run.
-      const isOwnRun = action.cause?.runId === row.runId;
-      const refusal = !isOwnRun && checkCloser(row.userId, await this.asker(action));
-      if (refusal) return refusal;
       if (!checkClosable(session))
         await this.graders.refresh(action, session, plan.criteria, args.summary);
       const change = await this.sessions.perform(action, row, (now) => close(now, args));
@@ -109,10 +98,6 @@ export class WorkController {
       await this.gates.align(row);
       return change;
     });
-  }
-
-  private asker({ workspaceId, actor }: Action<unknown>): Promise<User> {
-    return this.bus.expect(findUser, { workspaceId, user: actor.userId ?? '' });
   }
 
   private async on(action: Action<SessionChoice>, act: (session: LoadedSession) => Answer): Answer {

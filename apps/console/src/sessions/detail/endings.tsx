@@ -112,12 +112,13 @@ export function Endings({ session }: { session: Session }): ReactNode {
     if (await confirm({ title, message, action: 'Cancel the run', danger: true })) cancel.mutate();
   };
   if (status !== 'active') return status === 'closed' && builds && <Promote session={session} />;
-  if (!builds && session.userId !== me.user.id) return null;
   return (
     <>
-      <Button variant="default" loading={cancel.isPending} onClick={askToCancel}>
-        Cancel run
-      </Button>
+      {(builds || session.userId === me.user.id) && (
+        <Button variant="default" loading={cancel.isPending} onClick={askToCancel}>
+          Cancel run
+        </Button>
+      )}
       {!hasSteps && <Close session={session} />}
     </>
   );
