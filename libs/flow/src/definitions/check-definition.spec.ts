@@ -80,6 +80,15 @@ describe('problems', () => {
       'missing_field stages[1].gate.proposalType',
     ],
     [
+      {
+        stages: [
+          stage,
+          { ...stage, key: 'sent', gate: { proposalType: 'email.send', approvers: ['ana'] } },
+        ],
+      },
+      'invalid_field stages[1].gate',
+    ],
+    [
       { goalTemplate: '{{aisle}}', params: [{ name: 'aisle' }] },
       'invalid_placeholder goalTemplate',
     ],

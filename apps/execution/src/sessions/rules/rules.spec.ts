@@ -4,7 +4,7 @@ import { close } from './closing';
 import { chooseForEvaluation, dueForGrading, gradeByHand, record, takeEvidence } from './grades';
 import type { Outcome } from './outcome';
 import { outputsOf } from './outputs';
-import { decideGate } from './stages';
+import { decideGate, passAwaited } from './stages';
 import { evolve, initial, type Standing } from './state';
 import { update } from './update';
 
@@ -188,4 +188,18 @@ it('adds no output with a move that is refused', () => {
     { label: 'Crumb', status: 'done' },
     { label: 'Recipe', status: 'done' },
   ]);
+});
+
+it('lets no approval carry a session past an earlier gate', () => {
+  const gate = { kind: 'awaits', proposalType: 'email.send' } as const;
+  const told = { key: 'told', name: 'Told', category: 'completed', gate } as const;
+  const longer = { ...plan, stages: [...plan.stages, told] };
+  const resting = (visited: string[]): Standing => ({
+    plan: longer,
+    work: { ...initial(longer), stage: 'rest', visited },
+    ended: false,
+    hasSteps: true,
+  });
+  expect(passAwaited(resting(['mix', 'rest']), 'email.send').events).toEqual([]);
+  expect(passAwaited(resting(['mix', 'bake', 'sell', 'rest']), 'email.send').toStage).toBe('told');
 });

@@ -34,6 +34,15 @@ function enter({ work }: Standing, to: string | undefined, why?: string): WorkEv
     : [{ type: 'stage_changed', from: work.stage, to, why }];
 }
 
+/** An earlier gate that the session would pass by on its way to a stage. */
+function jumpedOver(standing: Standing, stage: Stage): Stage | undefined {
+  if (!isOnTheWay(stage)) return undefined;
+  return stagesBefore(standing, stage).find(
+    (earlier) =>
+      earlier.gate && isOnTheWay(earlier) && !standing.work.visited.includes(earlier.key),
+  );
+}
+
 /** `gate` is the one to open if the stage needs a person. */
 export function move(standing: Standing, gate: PendingGate): Outcome | Refusal {
   const { plan, work } = standing;
@@ -48,10 +57,8 @@ export function move(standing: Standing, gate: PendingGate): Outcome | Refusal {
     const message = `The gate of the stage "${work.gate.toStage}" waits for a person, as the proposal ${work.gate.proposalId}. Have that decided first.`;
     return new Refusal('conflict', 'gate_pending', message);
   }
-  const jumped = stagesBefore(standing, stage).find(
-    (earlier) => earlier.gate && isOnTheWay(earlier) && !work.visited.includes(earlier.key),
-  );
-  if (jumped && isOnTheWay(stage)) {
+  const jumped = jumpedOver(standing, stage);
+  if (jumped) {
     const message = `The stage "${jumped.key}" has a gate and comes before "${toStage}". Move there first.`;
     return new Refusal('conflict', 'gate_skipped', message);
   }
@@ -71,6 +78,7 @@ export function passAwaited(standing: Standing, verb: string): Outcome {
   const { plan, work } = standing;
   const next = plan.stages[plan.stages.findIndex(({ key }) => key === work.stage) + 1];
   if (next?.gate?.proposalType !== verb || work.gate || isOver(standing)) return { events: [] };
+  if (jumpedOver(standing, next)) return { events: [] };
   const why = `A proposal for ${verb} was approved.`;
   return { events: enter(standing, next.key, why), toStage: next.key };
 }

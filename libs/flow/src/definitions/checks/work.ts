@@ -124,7 +124,7 @@ function checkGate({ item, at }: Placed<Stage>, stages: Stage[], criteria: Crite
     const message = 'onFail cannot lead to this gate or a later one, since it would pass it.';
     problems.push(error('invalid_field', fallback, message));
   }
-  if (gate?.kind === 'check' && gate.approvers)
+  if (gate?.approvers && (gate.kind === 'check' || gate.proposalType))
     problems.push(error('invalid_field', [...at, 'gate'], 'Only a human gate has approvers.'));
   if (gate) problems.push(...checkAwaited(gate, [...at, 'gate']));
   const staged = criteria.some(({ stageKey }) => stageKey) || stages.some((one) => one.criteria);
