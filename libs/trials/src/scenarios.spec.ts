@@ -129,3 +129,12 @@ it('finds the definition beside it whatever the case and the accents of their na
     { passed: true },
   ]);
 });
+
+it('names a decomposed accent in a scenario that fails, and in no other', async () => {
+  const scenario = 'expect: { message: The\u0301 }';
+  expect(await run('steps: [end: Thé]', scenario)).toMatchObject({
+    passed: false,
+    problems: [{ code: 'decomposed_accent' }],
+  });
+  expect(await run('steps: [end: The\u0301]', scenario)).toMatchObject({ passed: true });
+});

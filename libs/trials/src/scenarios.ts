@@ -9,7 +9,7 @@ import {
   type SourceFile,
   type TestData,
 } from '@playbus/contracts';
-import { nameKey, parseText } from '@playbus/flow';
+import { decomposedAccents, nameKey, parseText } from '@playbus/flow';
 import { z } from 'zod';
 import { chooseDefinition, type Defined, readDefinitions } from './definitions';
 import { performDryRun } from './dry-run';
@@ -76,6 +76,7 @@ export async function runScenarios(
       const name = typeof named === 'string' ? named : `scenario ${index + 1}`;
       const found = await runScenario(document, file, defined, limits);
       const passed = found.problems.length + found.mismatches.length === 0;
+      if (!passed) found.problems.push(...decomposedAccents({ name: file, source }));
       results.push({ file, name, passed, ...found });
     }
   }

@@ -8,6 +8,7 @@ export {
 } from './check-definition';
 export * from './capabilities';
 export { differences } from './differences';
+export { decomposedAccents } from './files/accents';
 export {
   checkSize,
   type FileEntry,

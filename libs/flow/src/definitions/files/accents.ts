@@ -1,17 +1,25 @@
 // Some editors and file systems save "é" as "e" and a combining accent, which looks the same.
+import type { FileProblem, SourceFile } from '@playbus/contracts';
 
-/** Only what can be composed: NFC of a whole text would also replace some ideographs and signs. */
-const DECOMPOSED = /\p{L}\p{M}{1,30}|[\u1100-\u11ff]{2,3}/gu;
+const PAIRS = /\p{L}\p{M}|[\u1100-\u1112][\u1161-\u1175]/gu;
 
-export function composeAccents(text: string): string {
-  return text.replace(DECOMPOSED, (letter) => letter.normalize());
-}
-
-/** JSON text that `composeAccents` leaves as it is. */
-export function escapeAccents(json: string): string {
-  const escaped = (unit: string): string =>
-    `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return json.replace(DECOMPOSED, (letter) =>
-    letter === letter.normalize() ? letter : letter.replace(/[^ -~]/g, escaped),
-  );
+/** Warns of the first. The text stays as it is, since the data that it must match may be so too. */
+export function decomposedAccents({ name: file, source }: SourceFile): FileProblem[] {
+  for (const { 0: pair, index } of source.matchAll(PAIRS)) {
+    const letter = pair.normalize();
+    if (letter.length >= pair.length) continue;
+    const lines = source.slice(0, index).split(/\r\n?|\n/);
+    return [
+      {
+        severity: 'warning',
+        code: 'decomposed_accent',
+        message: `"${letter}" is saved as two characters, so it does not match the same letter as typed.`,
+        hint: 'Unless your data has it so too, save the file in Unicode form NFC.',
+        file,
+        line: lines.length,
+        column: (lines.at(-1) as string).length + 1,
+      },
+    ];
+  }
+  return [];
 }

@@ -7,7 +7,6 @@ import {
   type ParsedNode,
   type YAMLError,
 } from 'yaml';
-import { composeAccents } from './accents';
 import { Positions } from './positions';
 import { type Flaw, JsonBuilder } from './to-json';
 
@@ -22,15 +21,6 @@ export const YAML_OPTIONS = {
 } as const;
 
 const MAX_FLAWS = 20;
-
-const NOT_UTF8: Problem = {
-  severity: 'error',
-  code: 'invalid_encoding',
-  message: 'This is not UTF-8 text.',
-  hint: 'Save the file as UTF-8.',
-  line: 1,
-  column: 1,
-};
 
 /** Causes that the parser's own message would not lead to, told by the line that it stopped on. */
 const SLIPS: [line: RegExp, message: string, hint: string][] = [
@@ -66,9 +56,7 @@ export function parseText(
   limits: Limits,
   isJson = false,
 ): { documents: ParsedDocument[]; problems: Problem[] } {
-  // UTF-16 that was read as UTF-8 has a U+0000 beside each letter.
-  if (given.slice(0, 4).includes('\0')) return { documents: [], problems: [NOT_UTF8] };
-  const text = composeAccents(storableText(given))
+  const text = storableText(given)
     .replace(/^\uFEFF/, '')
     .replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();

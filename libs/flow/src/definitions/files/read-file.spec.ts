@@ -77,14 +77,11 @@ describe('reading', () => {
     expect(stringifyJson(values('  __proto__: { a: "\\0" }'))).toBe('{"__proto__":{"a":"\uFFFD"}}');
   });
 
-  it('reads decomposed accents as composed ones, unless they are escaped', () => {
-    const text = '  été: prêt 한글 が';
-    expect(values(text.normalize('NFD'))).toEqual({ été: 'prêt 한글 が' });
-    expect(values('  a: "e\\u0301 \ufa19"')).toEqual({ a: 'e\u0301 \ufa19' });
-  });
-
-  it('names the encoding of UTF-16 that was taken for UTF-8', () => {
-    expect(places(Buffer.from(SAMPLE, 'utf16le').toString())).toEqual(['1:1 invalid_encoding']);
+  it.each(['été', '한글', 'が'])('keeps a decomposed %s as it is, and says where it is', (word) => {
+    const saved = word.normalize('NFD');
+    expect(values(`  a: ${saved}`)).toEqual({ a: saved });
+    expect(places(`steps:\r\n  - end: ${saved}`)).toEqual(['2:10 decomposed_accent']);
+    expect(places(`steps:\r\n  - end: ${word} हिन्दी`)).toEqual([]);
   });
 
   it("finds a playbook's own template in any letter case", () => {

@@ -13,6 +13,7 @@ import {
   type SourceFile,
 } from '@playbus/contracts';
 import { error, MAX_PROBLEMS } from '../problems';
+import { decomposedAccents } from './accents';
 import { parseText } from './parse-text';
 
 /** One definition of a file, not yet checked. */
@@ -79,7 +80,7 @@ export function readDefinitionFile(
     const empty = error('empty_file', [], 'The file holds no definition.');
     problems.push({ ...empty, file, line: 1, column: 1 });
   }
-  return { entries, problems };
+  return { entries, problems: [...problems, ...decomposedAccents({ name: file, source: text })] };
 }
 
 /** A text that is to be one definition of a known kind. */

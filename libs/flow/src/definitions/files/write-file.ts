@@ -9,7 +9,6 @@ import {
   stringifyJson,
 } from '@playbus/contracts';
 import { CST, Document, isMap, isSeq, Lexer, parseDocument } from 'yaml';
-import { escapeAccents } from './accents';
 import { parseText, YAML_OPTIONS } from './parse-text';
 import { impliedKind } from './read-file';
 
@@ -48,7 +47,7 @@ export function writeDefinitionFile(written: Written): { format: 'yaml' | 'json'
       faithful(new Document(fields, CREATING).toString(PRINTING));
     if (text) return { format, source: text };
   }
-  return { format: 'json', source: `${escapeAccents(stringifyJson(fields, 2))}\n` };
+  return { format: 'json', source: `${stringifyJson(fields, 2)}\n` };
 }
 
 /** A text's comments, which are all that it can say beyond its document. */
