@@ -328,6 +328,7 @@ it('refuses a filter that reads through a link, but not one on a nested property
   expectRefusal(await find('owner.rank'), 400, 'owner_id IN');
   expectRefusal(await find('skipper.rank'), 400, 'related_entities');
   expect((await find('properties.owner.rank')).body.total).toBe(0);
+  expect((await find('owner.rank IS NULL OR rank')).body.total).toBe(1);
   expect((await find('engine.rank')).body.total).toBe(0);
   await create(api, { profileSlug: 'boat', properties: { owner: { rank: 1 } } });
   expect((await find('owner.rank')).body.total).toBe(1);

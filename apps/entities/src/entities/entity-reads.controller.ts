@@ -72,8 +72,9 @@ export class EntityReadsController {
     const filter = request.filter === undefined ? undefined : readFilter(request.filter, now);
     if (filter instanceof Refusal) return filter;
     const search = { workspaceId, asOf, kind, filter, text };
-    const linked = await checkLinkedFields(this.database, search);
-    return linked ?? this.records.page(await planSearch(this.database, search), request);
+    const page = await this.records.page<Entity>(await planSearch(this.database, search), request);
+    if (page instanceof Refusal || page.items.length > 0 || request.cursor) return page;
+    return (await checkLinkedFields(this.database, search)) ?? page;
   }
 
   @Answers(queryEntities)
@@ -87,11 +88,11 @@ export class EntityReadsController {
       filter: filter as unknown as ClosedFilter | undefined,
       sort,
     };
-    const linked = await checkLinkedFields(this.database, search);
-    if (linked) return linked;
     const selection = await planSearch(this.database, search);
     const entities = await this.records.all<Entity>({ ...selection, oldestFirst: true }, limit);
-    return entities instanceof Refusal ? entities : { entities };
+    if (entities instanceof Refusal) return entities;
+    if (entities.length > 0) return { entities };
+    return (await checkLinkedFields(this.database, search)) ?? { entities };
   }
 
   @Answers(listEntityHistory)

@@ -32,12 +32,15 @@ const LINK = `WITH sample AS MATERIALIZED (
 
 const NESTED = `SELECT ${OF_KIND} AND jsonb_typeof(properties -> $3::text) IN ('object', 'array') LIMIT 1`;
 
-/** Refuses a path into a name that no entity of the kind has nested, and that some are linked by. */
+/**
+ * For a search that found nothing. Refuses a path into a name that no entity of the kind has nested,
+ * and that some are linked by. Today's entities say nothing of a past moment.
+ */
 export async function checkLinkedFields(
   database: DataSource,
-  { workspaceId, kind, filter }: EntitySearch,
+  { workspaceId, kind, filter, asOf }: EntitySearch,
 ): Promise<Refusal | undefined> {
-  if (!filter || kind === undefined) return undefined;
+  if (!filter || kind === undefined || asOf !== undefined) return undefined;
   const paths = new Map(
     references(filter.tree).flatMap(({ path }) => {
       const [name, nested] = propertyKeys(path, { columns: COLUMNS, bind: String }) ?? [];
