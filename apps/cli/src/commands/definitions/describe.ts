@@ -30,7 +30,7 @@ function runTotals({ runCount, successCount, failureCount, lastRunAt }: Definiti
   return `${all} (${completed} completed, ${failed} failed), the last at ${localTime(lastRunAt)}`;
 }
 
-function parameters({ params, variables }: Definition): JsonObject[] {
+export function parameters({ params, variables }: Definition): JsonObject[] {
   const named = Object.entries(isJsonObject(variables) ? variables : {});
   return [
     ...objects(params),

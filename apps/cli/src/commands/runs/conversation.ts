@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type PlaybusClient, PlaybusError } from '@playbus/client';
 import { isFinished, type Run, type WaitingQuestion } from '@playbus/contracts';
 import { connect } from '../connection';
+import { parameters } from '../definitions/describe';
 import type { Invocation } from '../server-command';
 import { atTerminal, fromLines, type Respondent } from './respondents';
 import { sendAnswer } from './send-answer';
@@ -87,7 +88,8 @@ class Conversation {
     this.recite(await this.patiently(({ runs }) => runs.get(runId)));
     if (problem) this.person.tell('problem', problem);
     // An answer that was taken in part is not refused: the next line gives the rest.
-    if (problem && !problem.startsWith('Still needed') && this.hasAnswered) this.stopIfPiped();
+    if (problem && !problem.startsWith('Still needed') && this.hasAnswered)
+      await this.guardSecureLines(question);
     const text = await this.person.ask(question);
     this.hasAnswered = true;
     this.lastNote = undefined;
@@ -102,14 +104,17 @@ class Conversation {
       const isBadFile = error.code === 'unreadable_file' || error.status === 413;
       if (!isBadFile && error.code !== 'question_not_open') throw error;
       this.note(error.message);
-      if (isBadFile) this.stopIfPiped();
+      if (isBadFile) await this.guardSecureLines(question);
     }
     return true;
   }
 
-  /** The next line was written for the next question, and may be a secure value. */
-  private stopIfPiped(): void {
-    if (process.stdin.isTTY) return;
+  /** After a refusal the next line answers the same question, though it may be a secure value. */
+  private async guardSecureLines({ runId, secure }: WaitingQuestion): Promise<void> {
+    if (process.stdin.isTTY || secure) return;
+    const ids = [...new Set([this.id, runId])];
+    const found = ids.map((id) => this.patiently((client) => takesSecureValues(client, id)));
+    if (!(await Promise.all(found)).includes(true)) return;
     throw new PlaybusError(
       'answer_refused',
       `An answer was refused, so no later line was used. To go on: playbus run answer ${this.id}`,
@@ -147,6 +152,13 @@ class Conversation {
       }
     }
   }
+}
+
+async function takesSecureValues(client: PlaybusClient, runId: string): Promise<boolean> {
+  const { playbookId, automationId } = await client.runs.get(runId);
+  const routes = playbookId ? client.playbooks : client.automations;
+  const definition = await routes.get((playbookId ?? automationId) as string);
+  return parameters(definition).some(({ secure }) => secure);
 }
 
 function whyWaiting({ id, status, steps, question, message }: Run): string {
