@@ -1,4 +1,4 @@
-import { type Json, type JsonObject, parseJson } from '@playbus/contracts';
+import { type JsonObject, parseJsonOr } from '@playbus/contracts';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { status } from '../../output/format';
 import { print, printProblems } from '../../output/print';
@@ -30,15 +30,6 @@ function readTrigger(given: string): JsonObject {
   );
 }
 
-/** Filters compare exactly, so `5` has to become a number. `"5"` is the text. */
-function readValue(text: string): Json {
-  try {
-    return parseJson(text);
-  } catch {
-    return text;
-  }
-}
-
 function stepOf({ name, message, channel, action }: Options & { name: string }): JsonObject {
   const kind = action ?? (channel ? 'channel-message' : 'notify');
   if (channel && kind !== 'channel-message')
@@ -60,9 +51,10 @@ function fieldsOf(options: Options): JsonObject {
   if (!name) throw new Error('Give --name, or --from with a file.');
   if (filter && trigger.type !== 'event' && trigger.type !== 'webhook')
     throw new Error('--filter is for an event or a webhook trigger.');
+  // Filters compare exactly, so `5` has to become a number. `"5"` is the text.
   const filters = Object.entries(filter ?? {}).map(([key, text]) => [
     key,
-    readValue(text as string),
+    parseJsonOr(text as string, text),
   ]);
   return {
     name,
