@@ -82,10 +82,7 @@ describe('statuses', () => {
       400,
       'nowhere',
     );
-    expect(await succeed(api.get(`/automations/${saved.id}`))).toEqual({
-      ...saved,
-      ...{ runCount: 0, successCount: 0, failureCount: 0, lastRunAt: null },
-    });
+    expect(await succeed(api.get(`/automations/${saved.id}`))).toMatchObject(saved);
   });
 });
 

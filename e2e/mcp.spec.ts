@@ -271,7 +271,9 @@ it('creates, counts and deletes an automation from the command line', async () =
   await eventually(
     async () => (await call(agent, 'get_automation', { id: 'Hail' })).successCount === 1,
   );
-  const { automations } = await call(agent, 'list_automations', { runCounts: true, limit: 1 });
-  expect(automations).toMatchObject([{ name: 'Hail', runCount: 1, failureCount: 0 }]);
+  await eventually(async () => {
+    const { automations } = await call(agent, 'list_automations', { runCounts: true, limit: 1 });
+    expect(automations).toMatchObject([{ name: 'Hail', runCount: 1, failureCount: 0 }]);
+  });
   expect(await command('delete', 'Hail')).toContain('archived');
 });
