@@ -33,6 +33,12 @@ it.each([
   expect(await read('&countUpTo=1000')).toEqual(exact);
 });
 
+it("lists a playbook's runs by its id, but not as an automation's", async () => {
+  const [{ playbookId }] = (await ok(playbus.api.get('/runs?q=bailing'))).runs;
+  const total = async (name) => (await ok(playbus.api.get(`/runs?${name}=${playbookId}`))).total;
+  expect([await total('playbookId'), await total('automationId')]).toEqual([5, 0]);
+});
+
 it('still finds a rare type of event far back', async () => {
   const { total, events } = await ok(playbus.api.get('/events?type=tide.*&countUpTo=2'));
   expect([total, events.length]).toEqual([1, 1]);

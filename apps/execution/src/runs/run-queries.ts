@@ -7,6 +7,7 @@ import {
   type Refusal,
   type Run,
   type RunFilter,
+  type RunnableKind,
   type RunStep,
   type RunSummary,
   tokensOf,
@@ -20,6 +21,14 @@ import { nextQuestion } from '../questions/choose-question';
 import type { RunHeader, RunRef } from './run-record';
 import { searchRuns } from './run-search';
 import { RunRow, toRunSummary } from './run.table';
+
+/** A definition keeps its kind, so one of its runs tells whether any can match. */
+function isOfKind(kind: RunnableKind): string {
+  return `run.definitionId = :${kind} AND run.kind = '${kind}' AND '${kind}' = (
+    SELECT kind FROM execution.runs
+    WHERE definition_id = :${kind} AND workspace_id = :workspaceId AND kind <> 'errand'
+    ORDER BY created_at DESC LIMIT 1)`;
+}
 
 /** Steps hold drafts, messages and actions, of which a member may see only their own. */
 function stepsFor(memberId: string | undefined, { actor }: RunHeader, steps: RunStep[]): RunStep[] {
@@ -49,8 +58,9 @@ export class RunQueries {
       query.andWhere('(run.privateTo IS NULL OR run.privateTo = :visibleTo)', { visibleTo });
     const unknown = [automationId, playbookId].find((id) => id && !isUuid(id));
     if (unknown) return notFound('automation or playbook', unknown);
-    if (automationId) query.andWhere({ kind: 'automation', definitionId: automationId });
-    if (playbookId) query.andWhere({ kind: 'playbook', definitionId: playbookId });
+    if (automationId)
+      query.andWhere(isOfKind('automation'), { automation: automationId, workspaceId });
+    if (playbookId) query.andWhere(isOfKind('playbook'), { playbook: playbookId, workspaceId });
     if (statuses?.length) query.andWhere('run.status IN (:...statuses)', { statuses });
     if (subjectId) query.andWhere({ subjectId });
     if (request.parentRunId) query.andWhere({ parentId: request.parentRunId });

@@ -1,7 +1,7 @@
 import type { Page, PageRequest, RunSummary } from '@playbus/contracts';
 import { Refusal } from '@playbus/contracts';
 import { inAnyCase, isUuid, readPage } from '@playbus/event-store';
-import type { SelectQueryBuilder } from 'typeorm';
+import type { EntityManager, QueryRunner, SelectQueryBuilder } from 'typeorm';
 import { type RunRow, toRunSummary } from './run.table';
 
 function firstName(condition: string): string {
@@ -31,15 +31,26 @@ const OTHER_WAYS = [
 ].join(' OR ');
 
 /** A page of those of the runs that have `q` in a text or as an id. */
-export async function searchRuns(
+export function searchRuns(
   runs: SelectQueryBuilder<RunRow>,
   q: string,
   request: PageRequest,
 ): Promise<Page<RunSummary> | Refusal> {
-  const { workspaceId, countUpTo } = request;
-  const { connection } = runs;
+  // Between two snapshots, a run that completes would be missed or counted twice.
+  return runs.dataSource.transaction('REPEATABLE READ', (manager) =>
+    search(manager, runs.setQueryRunner(manager.queryRunner as QueryRunner), q, request),
+  );
+}
+
+async function search(
+  manager: EntityManager,
+  runs: SelectQueryBuilder<RunRow>,
+  q: string,
+  request: PageRequest,
+): Promise<Page<RunSummary> | Refusal> {
+  const { workspaceId, cursor, countUpTo = Infinity } = request;
   const pattern = inAnyCase(q);
-  const known = await connection.query<{ name: string; matches: boolean }[]>(NAMES, [
+  const known = await manager.query<{ name: string; matches: boolean }[]>(NAMES, [
     workspaceId,
     pattern,
   ]);
@@ -52,22 +63,26 @@ export async function searchRuns(
   });
   const where = (condition: string): SelectQueryBuilder<RunRow> =>
     runs.clone().andWhere(`(${condition})`);
-  // Apart from the rest, the many that match by name are counted from the index alone.
-  const parts = [BY_NAME, `(${OTHER_WAYS}) AND NOT (${BY_NAME})`].map((condition) =>
-    where(condition).select('1').limit(countUpTo),
-  );
-  const [page, counted] = await Promise.all([
-    readPage(where(`${BY_NAME} OR ${OTHER_WAYS}`), { ...request, countUpTo: 0 }, toRunSummary),
-    Promise.all(parts.map(countRows)),
-  ]);
+  const matching = where(`${BY_NAME} OR ${OTHER_WAYS}`);
+  const page = await readPage(matching, { ...request, countUpTo: 0 }, toRunSummary);
   if (page instanceof Refusal) return page;
-  const total = counted.reduce((sum, count) => sum + count);
-  return { ...page, total: Math.min(total, countUpTo ?? total) };
+  if (!cursor && !page.nextCursor)
+    return { ...page, total: Math.min(page.items.length, countUpTo) };
+  let total = 0;
+  // Apart from the rest, the many that match by name are counted from the index alone.
+  for (const part of [BY_NAME, `(${OTHER_WAYS}) AND NOT (${BY_NAME})`]) {
+    if (total < countUpTo)
+      total += await countRows(manager, where(part).select('1').limit(request.countUpTo));
+  }
+  return { ...page, total: Math.min(total, countUpTo) };
 }
 
-async function countRows(query: SelectQueryBuilder<RunRow>): Promise<number> {
+async function countRows(
+  manager: EntityManager,
+  query: SelectQueryBuilder<RunRow>,
+): Promise<number> {
   const [text, values] = query.getQueryAndParameters();
-  const [{ total }] = await query.connection.query<[{ total: number }]>(
+  const [{ total }] = await manager.query<[{ total: number }]>(
     `SELECT count(*) AS total FROM (${text}) AS matching`,
     values,
   );
