@@ -48,10 +48,12 @@ export class ActivityController {
       where: (bind) => inFeed(bind, userId),
     });
     if (page instanceof Refusal) return page;
+    // Retention may have emptied one since it was found.
     const rows = await this.database.query<Row[]>(
       `SELECT position, time, stream, version, type, actor, subject_id AS "subjectId",
          cause->>'runId' AS "runId", coalesce(${BRIEF_DATA}, '{}') AS data
-       FROM log.events WHERE position = ANY($1) ORDER BY time DESC, position DESC`,
+       FROM log.events WHERE position = ANY($1) AND data IS NOT NULL
+       ORDER BY time DESC, position DESC`,
       [page.items.map(({ id }) => id)],
     );
     const handles = await this.handlesIn(request.workspaceId, rows);

@@ -29,7 +29,7 @@ export async function listEvents(
 ): Promise<Page<EventView> | Refusal> {
   return fillPage(await findEvents(database, request), maxBytes, async (some) => {
     const events = await database.query<EventRow[]>(
-      `SELECT ${PUBLIC_COLUMNS} FROM log.events WHERE position = ANY($1)
+      `SELECT ${PUBLIC_COLUMNS} FROM log.events WHERE position = ANY($1) AND data IS NOT NULL
        ORDER BY time DESC, position DESC`,
       [some.map(({ id }) => id)],
     );
