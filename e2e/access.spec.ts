@@ -299,6 +299,44 @@ describe('the action log', () => {
     expect((await operator.get('/actions')).body.actions).toMatchObject([{ args: entity }]);
   });
 
+  it('searches a long log in stretches and says so, and filters it exactly', async () => {
+    const { api } = await join('ben', 'member');
+    const titles = ['Écluse 1', 'Écluse 2', 'Écluse 3'];
+    for (const title of titles) await api.post('/entities', { profileSlug: 'note', title });
+    const pages = async (reader: Api, query: string) => {
+      const seen = [];
+      for (let after = ''; ;) {
+        const { body } = await reader.get(`/actions?limit=2&${encodeURI(query)}${after}`);
+        seen.push([body.actions.length, body.total, 'searchedBackTo' in body]);
+        if (!body.nextCursor) return seen;
+        after = `&cursor=${body.nextCursor}`;
+      }
+    };
+    const whole = [2, 1].map((length) => [length, 3, false]);
+    expect(await pages(operator, 'q=éCLUSE')).toEqual(whole);
+
+    const database = new pg.Client(playbus.servers?.databaseUrl);
+    await database.connect();
+    await database
+      .query(
+        `INSERT INTO governance.actions (workspace_id, created_at, id, personal, verb, outcome)
+         SELECT $1, '2999-01-01', gen_random_uuid(), false, 'http.request', 'auto_executed'
+         FROM generate_series(1, 5001)`,
+        [workspace.id],
+      )
+      .finally(() => database.end());
+    expect(await pages(operator, 'q=éCLUSE')).toEqual([
+      [0, 0, true],
+      [2, 3, true],
+      [1, 1, true],
+    ]);
+    const { text } = await operator.get('/actions/export?q=cluse');
+    expect(text.trim().split('\n')).toHaveLength(3);
+    expect(await pages(operator, 'verb=entity.create')).toEqual(whole);
+    expect(await pages(api, '')).toEqual(whole);
+    expect(await pages(api, 'q=cluse')).toEqual(whole);
+  });
+
   it('pages through actions of the same instant', async () => {
     const titles = Array.from({ length: 25 }, (_, index) => `Note ${index}`);
     await Promise.all(

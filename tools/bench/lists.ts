@@ -11,12 +11,13 @@ function lists(playbookId: string, run: { id: string; eventId: string }): string
     activity: [],
     runs: [
       ...['status=completed', 'status=failed', `playbookId=${playbookId}`, `since=${hourAgo}`],
+      `automationId=${playbookId}`,
       ...['subjectId=c1', `parentRunId=${run.id}`, 'q=nothing', 'q=-', `q=${run.eventId}`],
     ],
     'focus-sessions': ['status=active', 'status=closed', `playbookId=${playbookId}`],
     actions: [
       ...[`runId=${run.id}`, `playbookId=${playbookId}`, `since=${hourAgo}`],
-      ...['verb=email.send', 'outcome=auto_executed'],
+      ...['verb=email.send', 'outcome=auto_executed', 'q=nothing'],
     ],
     entities: ['', '&q=nobody', '&q=customer', '&q=mer 123', '&filter=n = 7', '&filter=n > 7'].map(
       (more) => `profileSlug=customer${more}`,

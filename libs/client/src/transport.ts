@@ -79,8 +79,8 @@ export class Transport {
   async page<Item>(path: string, plural: string, query?: object): Promise<Page<Item>> {
     type Listing = Record<string, unknown> & Omit<Page<Item>, 'items'>;
     const listing = await this.request<Listing>('GET', path, { query });
-    const { total, nextCursor } = listing;
-    return { items: listing[plural] as Item[], total, nextCursor };
+    const { total, nextCursor, searchedBackTo } = listing;
+    return { items: listing[plural] as Item[], total, nextCursor, searchedBackTo };
   }
 
   post<Answer>(path: string, body: unknown = {}): Promise<Answer> {

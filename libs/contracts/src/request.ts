@@ -109,4 +109,6 @@ export interface Page<Item> {
   items: Item[];
   total: number;
   nextCursor: string | null;
+  /** Of a search that took only a stretch of a long list: `total` is from the cursor back to here. */
+  searchedBackTo?: string;
 }

@@ -30,12 +30,14 @@ export function listCommand<Item, Options>(
   serverCommand(command, async (invocation: Invocation<Paged>) => {
     const { all, limit, cursor } = invocation.options;
     const read = await reader(invocation);
-    const { items, total, nextCursor } = await readUpTo(read, all ? Infinity : limit, cursor);
-    invocation.answer({ [plural]: items, total, nextCursor }, () => {
+    const { items, ...rest } = await readUpTo(read, all ? Infinity : limit, cursor);
+    const { total, nextCursor, searchedBackTo } = rest;
+    invocation.answer({ [plural]: items, total, nextCursor, searchedBackTo }, () => {
       const noun = plural.replace(/[A-Z]/g, ' $&').toLowerCase();
       if (items.length === 0) return print(`No ${noun}.`);
       printTable(items, columns);
-      if (nextCursor) print(styled('dim', `${items.length} of ${total}; --all shows the rest.`));
+      const share = `${items.length} of ${searchedBackTo ? 'at least ' : ''}${total}`;
+      if (nextCursor) print(styled('dim', `${share}; --all shows the rest.`));
     });
   });
 }
@@ -48,8 +50,9 @@ async function readUpTo<Item>(
   const items: Item[] = [];
   for (;;) {
     const page = await read({ limit: Math.min(wanted - items.length, PAGE), cursor });
+    const total = page.total + (page.searchedBackTo ? items.length : 0);
     items.push(...page.items);
-    if (!page.nextCursor || items.length >= wanted) return { ...page, items };
+    if (!page.nextCursor || items.length >= wanted) return { ...page, items, total };
     cursor = page.nextCursor;
   }
 }

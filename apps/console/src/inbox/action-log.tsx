@@ -19,6 +19,9 @@ import { Fields } from './fields';
 import { SearchBox } from './search-box';
 import { useNames } from './use-names';
 
+/** A search takes a long log in stretches. One page goes through this many that have no match. */
+const MOST_STRETCHES = 20;
+
 function gistOf({ args, recipients }: LoggedAction): string {
   const { subject, title, message, name, url, playbook, id } = isJsonObject(args) ? args : {};
   const text = [subject, title, message, name, url, playbook, id].find(
@@ -44,9 +47,12 @@ export function ActionLog(): ReactNode {
     runId: search.get('run') ?? undefined,
     outcome: ACTION_OUTCOMES.find((outcome) => outcome === search.get('outcome')),
   };
-  const paged = usePaged(['actions', 'log', filter], (paging) =>
-    actions.list({ ...filter, ...paging }),
-  );
+  const paged = usePaged(['actions', 'log', filter], async (paging) => {
+    let page = await actions.list({ ...filter, ...paging });
+    for (let read = 1; read < MOST_STRETCHES && page.nextCursor && !page.items[0]; read++)
+      page = await actions.list({ ...filter, ...paging, cursor: page.nextCursor });
+    return page;
+  });
   const opened = search.get('action');
   return (
     <Stack gap="sm">
@@ -105,9 +111,15 @@ export function ActionLog(): ReactNode {
           },
         ]}
         empty={
-          <Empty icon={IconHistory} title="No actions found">
-            Every write and outside call is logged here, with what was decided about it.
-          </Empty>
+          paged.query.data?.nextCursor ? (
+            <Empty icon={IconHistory} title="No actions found so far">
+              The next page searches older actions.
+            </Empty>
+          ) : (
+            <Empty icon={IconHistory} title="No actions found">
+              Every write and outside call is logged here, with what was decided about it.
+            </Empty>
+          )
         }
       />
       <Drawer

@@ -6,11 +6,14 @@ import { type Paged, totalInWords } from './use-paged';
 export function Pager({ paged }: { paged: Paged<unknown> }): ReactNode {
   const { query, offset, previous, next } = paged;
   if (!query.data || !(previous ?? query.data.nextCursor)) return null;
-  const { items, total } = query.data;
+  const { items, total, searchedBackTo } = query.data;
+  const place = searchedBackTo
+    ? `${totalInWords(total)} found back to ${new Date(searchedBackTo).toLocaleString()}`
+    : items.length > 0 && `${offset + 1}–${offset + items.length} of ${totalInWords(total)}`;
   return (
     <Group justify="flex-end" gap={6} mt="xs">
       <Text size="xs" c="dimmed" mr={4}>
-        {items.length > 0 && `${offset + 1}–${offset + items.length} of ${totalInWords(total)}`}
+        {place}
       </Text>
       <ActionIcon
         variant="default"

@@ -46,7 +46,11 @@ class ActionQuery extends PageQuery {
   @TimeField({ optional: true })
   until?: string;
 
-  @TextField({ optional: true, description: 'Text in the arguments or the reason.' })
+  @TextField({
+    optional: true,
+    description:
+      'Text in the arguments or the reason. With `searchedBackTo` in the answer, only a stretch of the log was searched and counted: go on until `nextCursor` is null.',
+  })
   q?: string;
 
   get filter(): ActionFilter {

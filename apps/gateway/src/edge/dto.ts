@@ -132,7 +132,8 @@ export type Listing<Plural extends string, Item> = Record<Plural, Item[]> &
 
 export function listing<Plural extends string, Item>(
   plural: Plural,
-  { items, total, nextCursor }: Page<Item>,
+  { items, total, nextCursor, searchedBackTo }: Page<Item>,
 ): Listing<Plural, Item> {
-  return { [plural]: items, total, nextCursor } as Listing<Plural, Item>;
+  const stretch = searchedBackTo && { searchedBackTo };
+  return { [plural]: items, total, nextCursor, ...stretch } as Listing<Plural, Item>;
 }

@@ -13,28 +13,19 @@ import {
   readAction,
   Refusal,
   reportOutcome,
-  stringifyJson,
   type Verdict,
   type Viewer,
 } from '@playbus/contracts';
 import { fillPage, readPage } from '@playbus/event-store';
 import { Settings } from '@playbus/service';
 import { DataSource } from 'typeorm';
-import { ACTION_STREAM, CHANGED, JUDGED } from './action';
+import { type ActionKey, filterActions, searchActions } from './action-search';
 import { ActionRow } from './action.table';
 import { Actions } from './actions';
 import { toLoggedAction } from './logged-action';
 import { reported } from './outcomes';
 import { Sights } from './sight';
 import { Verdicts } from './verdicts';
-
-const MENTIONS = `EXISTS (
-  SELECT FROM log.events AS logged
-  WHERE logged.stream = '${ACTION_STREAM}' || entry.id AND logged.workspace_id = entry.workspace_id
-    AND logged.type IN ('${JUDGED}', '${CHANGED}')
-    AND strpos(lower(concat(logged.detail -> 'args', logged.detail #> '{verdict,reason}',
-      logged.detail #> '{progress,error}', logged.detail #> '{progress,decision}')), lower(:q)) > 0
-  OFFSET 0)`;
 
 @Controller()
 export class ActionsController {
@@ -67,26 +58,34 @@ export class ActionsController {
 
   @Answers(listActions)
   async list(request: PageRequest & Viewer & ActionFilter): Promise<Page<LoggedAction> | Refusal> {
-    const { workspaceId, runId, outcome, verb, definitionId, since, until, q } = request;
-    const sight = await this.sights.of(request);
-    const query = this.database
-      .createQueryBuilder(ActionRow, 'entry')
-      .where({ workspaceId })
-      .andWhere(sight.where('entry', ':me IN (entry.user_id, entry.owner_id)'), {
-        me: sight.userId,
-      });
-    for (const [name, value] of Object.entries({ runId, outcome, verb, definitionId })) {
-      if (value) query.andWhere({ [name]: value });
-    }
-    if (since) query.andWhere('entry.created_at >= :since', { since });
-    if (until) query.andWhere('entry.created_at < :until', { until });
-    // Arguments are searched as JSON text, so the text is spelt as it is there.
-    if (q) query.andWhere(MENTIONS, { q: stringifyJson(q).slice(1, -1) });
-    const page = await readPage(query, request, (row) => row);
-    return fillPage(page, this.settings.limits.outputBytes, async (rows) => {
+    const { workspaceId } = request;
+    return fillPage(await this.find(request), this.settings.limits.outputBytes, async (rows) => {
       // One may have been pruned since its row was read.
       const actions = await Promise.all(rows.map(({ id }) => this.actions.find(workspaceId, id)));
       return actions.flatMap((action) => (action ? [toLoggedAction(action)] : []));
     });
+  }
+
+  private async find(
+    request: PageRequest & Viewer & ActionFilter,
+  ): Promise<Page<ActionKey> | Refusal> {
+    const { workspaceId, runId, outcome, verb, definitionId, since, until, q } = request;
+    const sight = await this.sights.of(request);
+    const all = this.database.createQueryBuilder(ActionRow, 'entry').where({ workspaceId });
+    if (since) all.andWhere('entry.created_at >= :since', { since });
+    if (until) all.andWhere('entry.created_at < :until', { until });
+    const matching = all
+      .clone()
+      .andWhere(sight.where('entry', ':me IN (entry.user_id, entry.owner_id)'), {
+        me: sight.userId,
+      });
+    for (const [name, value] of Object.entries({ runId, outcome, verb, definitionId })) {
+      if (value) matching.andWhere(`entry.${name} = :${name}`, { [name]: value });
+    }
+    if (q) return searchActions(matching, q, request);
+    const lacksIndex = !runId && (verb || definitionId || sight.role === 'member');
+    return lacksIndex
+      ? filterActions(all, matching, request)
+      : readPage(matching, request, (row) => row);
   }
 }
