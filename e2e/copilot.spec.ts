@@ -281,9 +281,21 @@ steps:
     const wish = { action: 'draft', text: 'Bike hire' };
     replies(START, wish, { summary: 'Wrote it.', source: hire('Chatted') });
     const input = 'Open locker 41\nida@example.com\nzq-7731\nWrite one\nyes\n';
-    const { stdout, code } = await playbus.cli(['copilot'], { input });
+    const { stdout, code } = await playbus.cli(['copilot', '--trust-input'], { input });
     expect(stdout).toMatch(/Your PIN\?\n> •+\nOpen: https:[^]*Saved "Chatted"/);
     expect(code).toBe(0);
+  });
+
+  it.each([
+    ['an answer is refused', START, 'nobody\n'],
+    ['no run starts', { action: 'reply', text: 'Which locker?' }, ''],
+  ])('keeps a piped PIN to itself when %s', async (_when, reply, lines) => {
+    replies(reply);
+    const input = `Open locker 41\n${lines}zq-7731\n`;
+    const { stdout, stderr, code } = await playbus.cli(['copilot'], { input });
+    expect([code, stderr]).toEqual([1, expect.stringContaining('no later line')]);
+    expect(stdout).not.toContain('zq-7731');
+    expect(prompts()).toHaveLength(1);
   });
 });
 

@@ -24,6 +24,8 @@ export interface Asking {
 export interface Question extends Asking {
   /** Unique in its run. */
   id: string;
+  /** The step that asks. A list lacks it for a question that an older version stored. */
+  nodeId?: string;
   askedAt: string;
   expiresAt?: string;
   /** Why the last answer was refused. */

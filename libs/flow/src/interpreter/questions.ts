@@ -30,9 +30,9 @@ function iso(instant: number): string {
   return new Date(instant).toISOString();
 }
 
-function shown({ step, asking, at, until, problem }: Asked & { problem?: string }): Question {
+function shown({ step, node, asking, at, until, problem }: Asked & { problem?: string }): Question {
   const expiresAt = until === undefined ? undefined : iso(until);
-  return { id: step, ...asking, askedAt: iso(at), expiresAt, problem };
+  return { id: step, nodeId: node, ...asking, askedAt: iso(at), expiresAt, problem };
 }
 
 /** Oldest first. */

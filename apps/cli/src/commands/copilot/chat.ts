@@ -3,7 +3,8 @@ import { type PlaybusClient, PlaybusError, Proposed } from '@playbus/client';
 import type { ChatLine, ChatTurn } from '@playbus/contracts';
 import { printJson } from '../../output/print';
 import { FIRST_POLL_MS, longerPause } from '../polling';
-import type { Respondent, Tone } from '../runs/respondents';
+import { guardLines, INPUT_STOPPED, type TrustOption } from '../runs/line-guard';
+import type { Respondent, Tone, Vet } from '../runs/respondents';
 import { sendAnswer } from '../runs/send-answer';
 import type { Invocation } from '../server-command';
 import { agrees, meetPerson, prompt, saveAndSay, savingQuestion } from './keep-draft';
@@ -17,14 +18,31 @@ const TONES: Record<Exclude<ChatLine['kind'], 'question'>, Tone> = {
   note: 'note',
 };
 
+const LEAVING = /^(exit|quit)$/i;
+
 /** Talks until the input ends, or the person says "exit". */
-export async function chat({ client, options }: Invocation<{ yes?: boolean }>): Promise<void> {
+export async function chat({ client, options }: Invocation<TrustOption & { yes?: boolean }>): Promise<void> {
   const person = await meetPerson(options.json);
+  const guard = guardLines(options);
+  let hasSpoken = false;
+  // A later line may be meant for a run that did not start, or has not asked for it.
+  const vetMessage: Vet = (line) => {
+    if (!line.trim() || LEAVING.test(line.trim())) return;
+    if (hasSpoken) guard.stop('No question is open, and only the first line goes to the model');
+    hasSpoken = true;
+  };
+  const vetConsent: Vet = (line) => {
+    if (!/^(y|yes|n|no)?$/i.test(line.trim())) guard.stop('The next line is neither yes nor no');
+  };
+  const hear = ({ question, state }: ChatTurn): Promise<string | undefined> =>
+    question
+      ? guard.ask(person, question, state.run?.id ?? question.runId)
+      : prompt(person, 'What would you like?', vetMessage);
   let pause = FIRST_POLL_MS;
   try {
     for (let turn: ChatTurn | undefined = { lines: [], state: { history: [] } }; turn;) {
       const last: ChatTurn = turn;
-      turn = await nextTurn(client, person, last, pause).catch((error: unknown) => {
+      turn = await nextTurn(client, person, hear, last, pause).catch((error: unknown) => {
         person.tell('problem', survivable(error));
         return { lines: [], question: last.question, state: last.state };
       });
@@ -35,7 +53,7 @@ export async function chat({ client, options }: Invocation<{ yes?: boolean }>): 
       const { draft } = turn;
       if (!draft) continue;
       if (!options.json) showDraft(draft, Boolean(draft.playbookId ?? draft.automationId));
-      if (!options.yes && !(await agrees(person, savingQuestion(draft)))) continue;
+      if (!options.yes && !(await agrees(person, savingQuestion(draft), vetConsent))) continue;
       await saveAndSay(client, draft, options.json).catch((error: unknown) =>
         person.tell('problem', survivable(error)),
       );
@@ -48,15 +66,17 @@ export async function chat({ client, options }: Invocation<{ yes?: boolean }>): 
 async function nextTurn(
   client: PlaybusClient,
   person: Respondent,
-  { question, run, state }: ChatTurn,
+  hear: (turn: ChatTurn) => Promise<string | undefined>,
+  last: ChatTurn,
   pause: number,
 ): Promise<ChatTurn | undefined> {
+  const { question, run, state } = last;
   if (!question && run?.status === 'running') {
     await sleep(pause);
     return client.copilot.chat({ state });
   }
-  const message = await (question ? person.ask(question) : prompt(person, 'What would you like?'));
-  if (message === undefined || (!question && /^(exit|quit)$/i.test(message.trim()))) {
+  const message = await hear(last);
+  if (message === undefined || (!question && LEAVING.test(message.trim()))) {
     if (state.run) person.tell('note', `The run goes on: playbus run answer ${state.run.id}`);
     return undefined;
   }
@@ -80,7 +100,7 @@ function survivable(error: unknown): string {
   if (error instanceof Proposed) return error.message;
   const isFatal =
     !(error instanceof PlaybusError) ||
-    ['no_model', 'unreachable'].includes(error.code) ||
+    ['no_model', 'unreachable', INPUT_STOPPED].includes(error.code) ||
     [401, 403].includes(error.status ?? 0);
   if (isFatal) throw error;
   if (!process.stdin.isTTY) process.exitCode = 1;

@@ -4,12 +4,13 @@ import type { DraftTarget } from '@playbus/contracts';
 import type { Command } from 'commander';
 import { print } from '../../output/print';
 import { readSourceFiles } from '../files/source-files';
+import { TRUST_INPUT, type TrustOption } from '../runs/line-guard';
 import { type Invocation, serverCommand } from '../server-command';
 import { chat } from './chat';
 import { agrees, meetPerson, saveAndSay, savingQuestion } from './keep-draft';
 import { showDraft } from './show-draft';
 
-type Options = { edit?: string; yes?: boolean };
+type Options = TrustOption & { edit?: string; yes?: boolean };
 
 export function addCopilotCommands(program: Command): void {
   serverCommand(
@@ -17,7 +18,8 @@ export function addCopilotCommands(program: Command): void {
       .command('copilot [instruction...]')
       .description('have a playbook written or edited; with no argument, chat')
       .option('--edit <name|file>', 'change this playbook, automation or file')
-      .option('-y, --yes', 'save without asking'),
+      .option('-y, --yes', 'save without asking')
+      .option(...TRUST_INPUT),
     (invocation: Invocation<Options>, words: string[]) => {
       if (words.length > 0) return draft(invocation, words.join(' '));
       if (invocation.options.edit === undefined) return chat(invocation);

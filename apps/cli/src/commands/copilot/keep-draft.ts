@@ -1,7 +1,7 @@
 import type { PlaybusClient } from '@playbus/client';
 import type { CopilotDraft, Definition } from '@playbus/contracts';
 import { print } from '../../output/print';
-import { atTerminal, fromLines, type Respondent } from '../runs/respondents';
+import { atTerminal, fromLines, type Respondent, type Vet } from '../runs/respondents';
 
 export async function meetPerson(quiet = false): Promise<Respondent> {
   return process.stdin.isTTY ? atTerminal() : fromLines(quiet);
@@ -11,13 +11,14 @@ export async function meetPerson(quiet = false): Promise<Respondent> {
 export function prompt(
   person: Respondent,
   text: string,
+  vet?: Vet,
   options?: string[],
 ): Promise<string | undefined> {
-  return person.ask({ id: '', userId: '', askedAt: '', type: 'any', text, options });
+  return person.ask({ id: '', userId: '', askedAt: '', type: 'any', text, options }, vet);
 }
 
-export async function agrees(person: Respondent, question: string): Promise<boolean> {
-  return /^y(es)?$/i.test((await prompt(person, question, ['no', 'yes']))?.trim() ?? '');
+export async function agrees(person: Respondent, question: string, vet?: Vet): Promise<boolean> {
+  return /^y(es)?$/i.test((await prompt(person, question, vet, ['no', 'yes']))?.trim() ?? '');
 }
 
 export function savingQuestion({ name, version }: CopilotDraft): string {

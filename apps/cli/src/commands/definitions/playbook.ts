@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { print, warn } from '../../output/print';
 import { jsonObject, list, namedValues } from '../arguments';
 import { converse } from '../runs/conversation';
+import { TRUST_INPUT, type TrustOption } from '../runs/line-guard';
 import { watchRun } from '../runs/watch-run';
 import { type Invocation, serverCommand } from '../server-command';
 import { addBrowsing } from './browse';
@@ -10,7 +11,7 @@ import { addOptIn } from './opt-in';
 import { addButtons, addWorkers } from './starts';
 import { addSwitches } from './switches';
 
-interface RunOptions {
+interface RunOptions extends TrustOption {
   subject?: string;
   param?: JsonObject;
   params?: JsonObject;
@@ -40,7 +41,8 @@ export function addPlaybookCommands(program: Command): void {
       .option('--force', 'start it although it would be skipped')
       .option('--test', 'mark the run as a test; its actions are real')
       .option('--watch', 'follow it until it ends')
-      .option('--detach', 'only start it, and answer no question'),
+      .option('--detach', 'only start it, and answer no question')
+      .option(...TRUST_INPUT),
     run,
   );
 }

@@ -4,6 +4,7 @@ import { isFinished, type Run, type WaitingQuestion } from '@playbus/contracts';
 import { connect } from '../connection';
 import { parameters } from '../definitions/describe';
 import type { Invocation } from '../server-command';
+import { guardLines, type LineGuard, type TrustOption } from './line-guard';
 import { atTerminal, fromLines, type Respondent } from './respondents';
 import { sendAnswer } from './send-answer';
 import { reportEnd } from './watch-run';
@@ -20,7 +21,7 @@ interface Manner {
 }
 
 /** Puts a run's questions, and shows what it says, until it ends or no answer is left. */
-export async function converse(invocation: Invocation, id: string, manner: Manner): Promise<void> {
+export async function converse(invocation: Invocation<TrustOption>, id: string, manner: Manner): Promise<void> {
   const { options, answer } = invocation;
   const person = process.stdin.isTTY ? await atTerminal() : fromLines(Boolean(options.json));
   const run = await new Conversation(invocation, id, person, manner)
@@ -37,15 +38,16 @@ class Conversation {
   /** How many lines of each run's conversation have been dealt with. */
   private readonly heard = new Map<string, number>();
   private lastNote?: string;
-  private hasAnswered = false;
+  private readonly guard: LineGuard;
 
   constructor(
-    private readonly invocation: Invocation,
+    private readonly invocation: Invocation<TrustOption>,
     private readonly id: string,
     private readonly person: Respondent,
     private readonly manner: Manner,
   ) {
     this.client = invocation.client;
+    this.guard = guardLines(invocation.options);
   }
 
   async hold(): Promise<Run> {
@@ -87,11 +89,7 @@ class Conversation {
     // What led up to it: the run may have moved on since it was read, or this may be a child's.
     this.recite(await this.patiently(({ runs }) => runs.get(runId)));
     if (problem) this.person.tell('problem', problem);
-    // An answer that was taken in part is not refused: the next line gives the rest.
-    if (problem && !problem.startsWith('Still needed') && this.hasAnswered)
-      await this.guardSecureLines(question);
-    const text = await this.person.ask(question);
-    this.hasAnswered = true;
+    const text = await this.guard.ask(this.person, question, this.id);
     this.lastNote = undefined;
     if (text === undefined) {
       this.note(`The run waits for an answer. To give it: playbus run answer ${this.id}`);
@@ -104,24 +102,13 @@ class Conversation {
       const isBadFile = error.code === 'unreadable_file' || error.status === 413;
       if (!isBadFile && error.code !== 'question_not_open') throw error;
       this.note(error.message);
-      if (isBadFile) await this.guardSecureLines(question);
+      if (isBadFile) this.guard.stop('The file was not taken', this.id);
     }
     return true;
   }
 
-  /** After a refusal the next line answers the same question, though it may be a secure value. */
-  private async guardSecureLines({ runId, secure }: WaitingQuestion): Promise<void> {
-    if (process.stdin.isTTY || secure) return;
-    const ids = [...new Set([this.id, runId])];
-    const found = ids.map((id) => this.patiently((client) => takesSecureValues(client, id)));
-    if (!(await Promise.all(found)).includes(true)) return;
-    throw new PlaybusError(
-      'answer_refused',
-      `An answer was refused, so no later line was used. To go on: playbus run answer ${this.id}`,
-    );
-  }
-
-  private recite({ id, conversation }: Run): void {
+  private recite({ id, name, conversation }: Run): void {
+    this.guard.recall({ name, conversation });
     const lastAnswer = (): number => conversation.findLastIndex(({ kind }) => kind === 'answer');
     const from = this.heard.get(id) ?? (this.manner.resumes ? lastAnswer() + 1 : 0);
     for (const { kind, text } of conversation.slice(from)) {

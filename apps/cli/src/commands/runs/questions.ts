@@ -6,6 +6,7 @@ import { styled } from '../../output/text';
 import { listCommand, type Reader } from '../list-command';
 import { type Invocation, serverCommand } from '../server-command';
 import { converse } from './conversation';
+import { TRUST_INPUT, type TrustOption } from './line-guard';
 import { sendAnswer } from './send-answer';
 
 export function addQuestionCommands(group: Command): void {
@@ -32,8 +33,9 @@ export function addQuestionCommands(group: Command): void {
   serverCommand(
     group
       .command('answer <id> [text]')
-      .description("pick up a run's conversation, or give one answer"),
-    (invocation: Invocation, id: string, text?: string) =>
+      .description("pick up a run's conversation, or give one answer")
+      .option(...TRUST_INPUT),
+    (invocation: Invocation<TrustOption>, id: string, text?: string) =>
       text === undefined
         ? converse(invocation, id, { resumes: true })
         : answerOnce(invocation, id, text),

@@ -6,9 +6,12 @@ import { printable, styled } from '../../output/text';
 
 export type Tone = 'said' | 'problem' | 'note';
 
+/** Sees a piped line before it is shown or used, and throws to refuse it. */
+export type Vet = (line: string) => void;
+
 export interface Respondent {
   /** Nothing, if no answer will come. */
-  ask(question: Question): Promise<string | undefined>;
+  ask(question: Question, vet?: Vet): Promise<string | undefined>;
   tell(tone: Tone, text: string): void;
   /** Whether to stay while the run waits for something else. */
   stays(): boolean;
@@ -63,10 +66,11 @@ export function fromLines(quiet: boolean): Respondent {
       print(tone === 'said' ? line : styled(tone === 'note' ? 'dim' : 'yellow', line));
   };
   return {
-    async ask({ text, options, secure }): Promise<string | undefined> {
+    async ask({ text, options, secure }, vet): Promise<string | undefined> {
       tell('said', options ? `${text} (${options.join(', ')})` : text);
       const line = await next;
       if (line === undefined) return undefined;
+      vet?.(line);
       next = nextLine();
       tell('note', `> ${secure ? MASK : line}`);
       return line;
