@@ -91,7 +91,8 @@ export class Planner {
       const revision = clash || !checked.identifiable ? undefined : toRevision(candidate, checked);
       if (revision) workspace.pending.set(id, { ...candidate, status: revision.status });
       else if (!candidate.clash) workspace.pending.delete(id);
-      for (const problem of [...(clash ? [clash] : []), ...checked.problems]) {
+      const own = clash ?? (revision && backToDraft(revision));
+      for (const problem of [...(own ? [own] : []), ...checked.problems]) {
         plan.problems.push(entry.locate(problem));
       }
       const result = toResult(candidate, revision);
@@ -138,6 +139,18 @@ export class Planner {
 function takenBy(holder: Stored): Problem {
   const { code, message } = nameTaken(holder);
   return { severity: 'error', code, message, path: 'name' };
+}
+
+/** A file keeps its `status: draft` after `enable`, and the next apply would undo that unnoticed. */
+function backToDraft({ kind, before, status }: Revision): Problem | undefined {
+  if (before?.status !== 'active' || status !== 'draft') return undefined;
+  return {
+    severity: 'warning',
+    code: 'back_to_draft',
+    path: 'status',
+    message: `This turns the active ${kind} "${before.name}" back into a draft.`,
+    hint: 'To have it active, write "status: active". A file with no status keeps the present one.',
+  };
 }
 
 /** The one with the same slug, else the one with the same name, unless it has another slug. */
