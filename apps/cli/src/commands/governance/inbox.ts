@@ -33,8 +33,7 @@ function isUnsent({ status: state, action, performedAt }: Proposal): boolean {
 }
 
 /** The API answers the approval of a send at once, before it is known how the send went. */
-async function afterSend(client: PlaybusClient, proposal: Proposal): Promise<Proposal> {
-  const deadline = Date.now() + SEND_WAIT_MS;
+async function afterSend(client: PlaybusClient, proposal: Proposal, deadline: number): Promise<Proposal> {
   let pause = FIRST_POLL_MS;
   for (; isUnsent(proposal) && Date.now() < deadline; pause = longerPause(pause)) {
     await sleep(pause);
@@ -42,6 +41,10 @@ async function afterSend(client: PlaybusClient, proposal: Proposal): Promise<Pro
     proposal = await client.proposals.get(proposal.id).catch(() => proposal);
   }
   return proposal;
+}
+
+function warnUnsent(id: string): void {
+  warn(`It is not sent yet. To check: playbus inbox show ${id}`);
 }
 
 async function decide(
@@ -53,20 +56,29 @@ async function decide(
   const [only] = ids;
   if (only && ids.length === 1) {
     const decision = await client.proposals[how](only, { note, args: edits });
-    const proposal = await afterSend(client, decision);
+    const proposal = await afterSend(client, decision, Date.now() + SEND_WAIT_MS);
     if (proposal.status === 'approval_failed') process.exitCode = 1;
     return answer(proposal, ({ status: state, summary, error }) => {
       print(status(state), '  ', summary);
       if (error) warn(error.message);
-      if (isUnsent(proposal)) warn(`It is not sent yet. To check: playbus inbox show ${only}`);
+      if (isUnsent(proposal)) warnUnsent(only);
     });
   }
   if (edits) throw new PlaybusError('invalid_argument', 'Edit one proposal at a time.');
   const decided = await client.proposals.decideAll(how, ids, note);
+  const deadline = Date.now() + SEND_WAIT_MS;
+  const unsent = new Set<string>();
+  for (const result of decided.results.filter(({ status: state }) => state === 'approved')) {
+    const approved = await client.proposals.get(result.id).catch(() => undefined);
+    const proposal = approved && (await afterSend(client, approved, deadline));
+    if (!proposal || isUnsent(proposal)) unsent.add(result.id);
+    else Object.assign(result, { status: proposal.status, error: proposal.error?.message });
+  }
   if (decided.results.some(({ error }) => error)) process.exitCode = 1;
   answer(decided, ({ results }) => {
     for (const { id, status: state = 'refused', error = '' } of results) {
       print(id, '  ', status(state), error && `  ${error}`);
+      if (unsent.has(id)) warnUnsent(id);
     }
   });
 }
