@@ -5,6 +5,7 @@ import {
   type EntityQuery,
   invalidField,
   type Json,
+  type JsonObject,
   type Limits,
   type NewEntity,
   type NewEvent,
@@ -126,6 +127,14 @@ export function entityUpdated(before: Entity, after: Entity): NewEvent {
 
 export function entityDeleted(before: Entity): NewEvent {
   return recordEvent('entity', 'delete', { before }, flatten(before));
+}
+
+/** The value of the property that `dedupeBy` names. */
+export function dedupeValue(properties: JsonObject, dedupeBy: string): Json | Refusal {
+  const value = ownValue(properties, dedupeBy);
+  if (value !== undefined && value !== '' && typeof value !== 'object') return value;
+  const message = `dedupeBy names the property "${dedupeBy}", which must hold text, a number or a boolean.`;
+  return invalidField('dedupeBy', 'invalid_dedupe_value', message);
 }
 
 /** Finds what `dedupeBy` asks about among records that are not in PostgreSQL. */

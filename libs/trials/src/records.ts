@@ -19,6 +19,7 @@ import { type ClosedFilter, compileFilter, kindKey } from '@playbus/expressions'
 import {
   decideCreate,
   decideUpdate,
+  dedupeValue,
   duplicateQuery,
   listedIn,
   sorted,
@@ -110,7 +111,8 @@ export class Records {
   private async create(args: NewEntity, now: number): Promise<object | Refusal> {
     const { profileSlug: kind, dedupeBy, properties = {} } = args;
     if (dedupeBy !== undefined) {
-      const value = properties[dedupeBy] ?? null;
+      const value = dedupeValue(properties, dedupeBy);
+  if (value instanceof Refusal) return value;
       const found = await this.query(duplicateQuery(kind, dedupeBy, value, now), now);
       if (found instanceof Refusal) return found;
       if (found.entities[0]) return { created: false, entity: found.entities[0] };

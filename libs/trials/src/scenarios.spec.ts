@@ -98,6 +98,11 @@ steps:
 expect: { message: 'In order: two ten' }`,
   ],
   [
+    'an object to dedupe by fails the step',
+    'steps: [{ tool: entity_create, title: Tern, properties: { berth: { row: 2 } }, dedupeBy: berth }]',
+    'expect: { status: failed }',
+  ],
+  [
     'a webhook fires',
     "trigger: { type: webhook, source: till, event: sale }\nsteps: [{ end: '{{ trigger.body.item }}' }]",
     'webhook: { source: till, event: sale, body: { item: Rope } }\nexpect: { message: Rope }',

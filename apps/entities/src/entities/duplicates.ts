@@ -1,11 +1,6 @@
-import {
-  invalidField,
-  type NewEntity,
-  ownValue,
-  type Refusal,
-  stringifyJson,
-} from '@playbus/contracts';
+import { type NewEntity, Refusal, stringifyJson } from '@playbus/contracts';
 import { kindKey } from '@playbus/expressions';
+import { dedupeValue } from '@playbus/records';
 import { claimStream } from '../records/claim';
 import type { Selection } from '../records/record-reader';
 import { ENTITIES } from './entity.table';
@@ -16,11 +11,8 @@ export function duplicatesOf(
   { profileSlug, properties = {}, dedupeBy }: NewEntity,
 ): (Selection & { claim: string }) | Refusal | undefined {
   if (dedupeBy === undefined) return undefined;
-  const value = ownValue(properties, dedupeBy);
-  if (value === undefined || value === '' || typeof value === 'object') {
-    const message = `dedupeBy names the property "${dedupeBy}", which must hold text, a number or a boolean.`;
-    return invalidField('dedupeBy', 'invalid_dedupe_value', message);
-  }
+  const value = dedupeValue(properties, dedupeBy);
+  if (value instanceof Refusal) return value;
   const kind = kindKey(profileSlug);
   const property = stringifyJson({ [dedupeBy]: value });
   return {

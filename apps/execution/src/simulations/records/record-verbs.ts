@@ -9,7 +9,6 @@ import {
   type EntityQuery,
   type FacetChange,
   type FacetReference,
-  invalidField,
   type Json,
   lookUpEntity,
   type NewEntity,
@@ -35,6 +34,7 @@ import {
   decideFacetUpdate,
   decideRelate,
   decideUpdate,
+  dedupeValue,
   duplicateQuery,
   facetDetached,
   facetId,
@@ -118,11 +118,8 @@ export class RecordVerbs {
   private async duplicateOf(args: NewEntity): Promise<Entity | Refusal | undefined> {
     const { profileSlug: kind, properties = {}, dedupeBy } = args;
     if (dedupeBy === undefined) return undefined;
-    const value = ownValue(properties, dedupeBy);
-    if (value === undefined || value === '' || typeof value === 'object') {
-      const message = `The property "${dedupeBy}" has no value to dedupe by.`;
-      return invalidField('dedupeBy', 'invalid_dedupe_value', message);
-    }
+    const value = dedupeValue(properties, dedupeBy);
+  if (value instanceof Refusal) return value;
     const { now } = this.setting.agenda;
     const found = await this.entities.query(duplicateQuery(kind, dedupeBy, value, now));
     return found instanceof Refusal ? found : found[0];
