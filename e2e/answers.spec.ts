@@ -117,14 +117,9 @@ steps: [{ say: Hello }]`;
 
   it('uploads the file that is named at the prompt', async () => {
     writeFileSync(join(playbus.folder, 'my bill.pdf'), pdf(LINES.slice(1)));
-    const lost = await playbus.cli(['playbook', 'run', 'bill'], { input: 'lost.pdf\nunused\n' });
-    expect(lost).toMatchObject({ code: 1, stdout: expect.stringContaining('no file to read at') });
-    const input = "'my bill.pdf'\nFern Ltd\n";
-    const partly = await playbus.cli(['playbook', 'run', 'bill'], { input });
-    expect(partly).toMatchObject({ code: 1, stdout: expect.not.stringContaining('Fern') });
-    const trusting = ['playbook', 'run', 'bill', '--trust-input'];
-    const { stdout, stderr } = await playbus.cli(trusting, { input });
-    expect(stdout + stderr).toMatch(/"supplier"[^]*Filed 1250.5/);
+    const input = "lost.pdf\n'my bill.pdf'\nFern Ltd\n";
+    const { stdout, stderr } = await playbus.cli(['playbook', 'run', 'bill'], { input });
+    expect(stdout + stderr).toMatch(/no file to read at lost.pdf[^]*"supplier"[^]*Filed 1250.5/);
   });
 
   it('gives the reason for a file that it cannot read, and goes on', async () => {

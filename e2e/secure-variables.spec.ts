@@ -78,7 +78,9 @@ it('goes through a wrong answer, a jump back, a restart and an approval', async 
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('no later line') });
   expect(refused.stdout).not.toContain(CODE);
   const [id] = /[\da-f-]{36}/.exec(refused.stderr) as string[];
-  const first = await playbus.cli(['run', 'answer', id], { input: `It is L204.\r\n$95\r\n${CODE}\r\n` });
+  const first = await playbus.cli(['run', 'answer', id], {
+    input: `It is L204.\r\n$95\r\n${CODE}\r\n`,
+  });
   expect(first).toMatchObject({ code: 1, stderr: expect.stringContaining('came again') });
   shown.push(first.stdout, first.stderr);
   expect(first.stdout).toMatch(/locker\?[^]*that high\.\nWhat deposit\?\n$/);

@@ -112,7 +112,7 @@ export class Records {
     const { profileSlug: kind, dedupeBy, properties = {} } = args;
     if (dedupeBy !== undefined) {
       const value = dedupeValue(properties, dedupeBy);
-  if (value instanceof Refusal) return value;
+      if (value instanceof Refusal) return value;
       const found = await this.query(duplicateQuery(kind, dedupeBy, value, now), now);
       if (found instanceof Refusal) return found;
       if (found.entities[0]) return { created: false, entity: found.entities[0] };

@@ -5,6 +5,7 @@ import { printJson } from '../../output/print';
 import { FIRST_POLL_MS, longerPause } from '../polling';
 import { guardLines, INPUT_STOPPED, type TrustOption } from '../runs/line-guard';
 import type { Respondent, Tone, Vet } from '../runs/respondents';
+import { anyPlaybookIsSecure } from '../runs/secure-inputs';
 import { sendAnswer } from '../runs/send-answer';
 import type { Invocation } from '../server-command';
 import { agrees, meetPerson, prompt, saveAndSay, savingQuestion } from './keep-draft';
@@ -21,18 +22,23 @@ const TONES: Record<Exclude<ChatLine['kind'], 'question'>, Tone> = {
 const LEAVING = /^(exit|quit)$/i;
 
 /** Talks until the input ends, or the person says "exit". */
-export async function chat({ client, options }: Invocation<TrustOption & { yes?: boolean }>): Promise<void> {
+export async function chat({
+  client,
+  options,
+}: Invocation<TrustOption & { yes?: boolean }>): Promise<void> {
   const person = await meetPerson(options.json);
-  const guard = guardLines(options);
+  const guard = guardLines(options, () => anyPlaybookIsSecure(client));
   let hasSpoken = false;
   // A later line may be meant for a run that did not start, or has not asked for it.
-  const vetMessage: Vet = (line) => {
+  const vetMessage: Vet = async (line) => {
     if (!line.trim() || LEAVING.test(line.trim())) return;
-    if (hasSpoken) guard.stop('No question is open, and only the first line goes to the model');
+    if (hasSpoken)
+      await guard.stop('No question is open, and only the first line goes to the model');
     hasSpoken = true;
   };
-  const vetConsent: Vet = (line) => {
-    if (!/^(y|yes|n|no)?$/i.test(line.trim())) guard.stop('The next line is neither yes nor no');
+  const vetConsent: Vet = async (line) => {
+    if (!/^(y|yes|n|no)?$/i.test(line.trim()))
+      await guard.stop('The next line is neither yes nor no');
   };
   const hear = ({ question, state }: ChatTurn): Promise<string | undefined> =>
     question

@@ -33,7 +33,11 @@ function isUnsent({ status: state, action, performedAt }: Proposal): boolean {
 }
 
 /** The API answers the approval of a send at once, before it is known how the send went. */
-async function afterSend(client: PlaybusClient, proposal: Proposal, deadline: number): Promise<Proposal> {
+async function afterSend(
+  client: PlaybusClient,
+  proposal: Proposal,
+  deadline: number,
+): Promise<Proposal> {
   let pause = FIRST_POLL_MS;
   for (; isUnsent(proposal) && Date.now() < deadline; pause = longerPause(pause)) {
     await sleep(pause);

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type PlaybusClient, PlaybusError } from '@playbus/client';
 import { isFinished, type Run, type WaitingQuestion } from '@playbus/contracts';
 import { connect } from '../connection';
-import { parameters } from '../definitions/describe';
 import type { Invocation } from '../server-command';
 import { guardLines, type LineGuard, type TrustOption } from './line-guard';
 import { atTerminal, fromLines, type Respondent } from './respondents';
+import { takesSecureValues } from './secure-inputs';
 import { sendAnswer } from './send-answer';
 import { reportEnd } from './watch-run';
 import { FIRST_POLL_MS, isAway, longerPause, SLOWEST_POLL_MS } from '../polling';
@@ -21,7 +21,11 @@ interface Manner {
 }
 
 /** Puts a run's questions, and shows what it says, until it ends or no answer is left. */
-export async function converse(invocation: Invocation<TrustOption>, id: string, manner: Manner): Promise<void> {
+export async function converse(
+  invocation: Invocation<TrustOption>,
+  id: string,
+  manner: Manner,
+): Promise<void> {
   const { options, answer } = invocation;
   const person = process.stdin.isTTY ? await atTerminal() : fromLines(Boolean(options.json));
   const run = await new Conversation(invocation, id, person, manner)
@@ -47,7 +51,9 @@ class Conversation {
     private readonly manner: Manner,
   ) {
     this.client = invocation.client;
-    this.guard = guardLines(invocation.options);
+    this.guard = guardLines(invocation.options, (runIds) =>
+      this.patiently((client) => takesSecureValues(client, runIds)),
+    );
   }
 
   async hold(): Promise<Run> {
@@ -102,7 +108,7 @@ class Conversation {
       const isBadFile = error.code === 'unreadable_file' || error.status === 413;
       if (!isBadFile && error.code !== 'question_not_open') throw error;
       this.note(error.message);
-      if (isBadFile) this.guard.stop('The file was not taken', this.id);
+      if (isBadFile) await this.guard.stop('The file was not taken', [this.id, runId]);
     }
     return true;
   }
@@ -139,13 +145,6 @@ class Conversation {
       }
     }
   }
-}
-
-async function takesSecureValues(client: PlaybusClient, runId: string): Promise<boolean> {
-  const { playbookId, automationId } = await client.runs.get(runId);
-  const routes = playbookId ? client.playbooks : client.automations;
-  const definition = await routes.get((playbookId ?? automationId) as string);
-  return parameters(definition).some(({ secure }) => secure);
 }
 
 function whyWaiting({ id, status, steps, question, message }: Run): string {

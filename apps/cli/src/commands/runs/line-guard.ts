@@ -11,6 +11,9 @@ export interface TrustOption {
   trustInput?: boolean;
 }
 
+/** Whether the input may hold a secure value, given the runs that it is for. */
+type AtStake = (runIds: string[]) => Promise<boolean>;
+
 export const INPUT_STOPPED = 'input_stopped';
 
 /**
@@ -22,7 +25,7 @@ export class LineGuard {
   private readonly answered = new Set<string>();
   private hasUsedLine = false;
 
-  constructor(private readonly isOn: boolean) {}
+  constructor(private readonly isAtStake: AtStake) {}
 
   /** Takes note of what was answered before this command, since a flow can jump back to that. */
   recall({ name, conversation }: Pick<Run, 'name' | 'conversation'>): void {
@@ -36,21 +39,24 @@ export class LineGuard {
     question: WaitingQuestion,
     runId: string,
   ): Promise<string | undefined> {
-    const { name, nodeId, variable, text, problem } = question;
+    const { name, nodeId, variable, text, problem, secure } = question;
     const keys = [`${name}\nstep ${nodeId ?? text}`];
     if (variable) keys.push(`${name}\nvariable ${variable}`);
-    if (this.hasUsedLine && problem) this.stop('An answer was not accepted in full', runId);
-    const isRepeat = this.hasUsedLine && keys.some((key) => this.answered.has(key));
-    const line = await person.ask(question, () => {
-      if (isRepeat) this.stop('A question came again', runId);
+    const runIds = [runId, question.runId];
+    if (this.hasUsedLine && problem && !secure)
+      await this.stop('An answer was not accepted in full', runIds);
+    const isRepeat = this.hasUsedLine && !problem && keys.some((key) => this.answered.has(key));
+    const line = await person.ask(question, async () => {
+      if (isRepeat) await this.stop('A question came again', runIds);
     });
     for (const key of keys) this.answered.add(key);
     this.hasUsedLine = true;
     return line;
   }
 
-  stop(cause: string, runId?: string): void {
-    if (!this.isOn) return;
+  async stop(cause: string, runIds: string[] = []): Promise<void> {
+    if (!(await this.isAtStake(runIds))) return;
+    const [runId] = runIds;
     const goOn = runId ? ` To go on: playbus run answer ${runId}` : '';
     throw new PlaybusError(
       INPUT_STOPPED,
@@ -59,6 +65,6 @@ export class LineGuard {
   }
 }
 
-export function guardLines({ trustInput }: TrustOption): LineGuard {
-  return new LineGuard(!process.stdin.isTTY && !trustInput);
+export function guardLines({ trustInput }: TrustOption, isAtStake: AtStake): LineGuard {
+  return new LineGuard(async (runIds) => !process.stdin.isTTY && !trustInput && isAtStake(runIds));
 }

@@ -7,7 +7,7 @@ import { printable, styled } from '../../output/text';
 export type Tone = 'said' | 'problem' | 'note';
 
 /** Sees a piped line before it is shown or used, and throws to refuse it. */
-export type Vet = (line: string) => void;
+export type Vet = (line: string) => Promise<void>;
 
 export interface Respondent {
   /** Nothing, if no answer will come. */
@@ -70,7 +70,7 @@ export function fromLines(quiet: boolean): Respondent {
       tell('said', options ? `${text} (${options.join(', ')})` : text);
       const line = await next;
       if (line === undefined) return undefined;
-      vet?.(line);
+      await vet?.(line);
       next = nextLine();
       tell('note', `> ${secure ? MASK : line}`);
       return line;

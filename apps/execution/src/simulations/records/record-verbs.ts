@@ -119,7 +119,7 @@ export class RecordVerbs {
     const { profileSlug: kind, properties = {}, dedupeBy } = args;
     if (dedupeBy === undefined) return undefined;
     const value = dedupeValue(properties, dedupeBy);
-  if (value instanceof Refusal) return value;
+    if (value instanceof Refusal) return value;
     const { now } = this.setting.agenda;
     const found = await this.entities.query(duplicateQuery(kind, dedupeBy, value, now));
     return found instanceof Refusal ? found : found[0];
