@@ -137,7 +137,10 @@ it('enables a worker of a playbook that has a subject', async () => {
     profileSlug: 'tenant',
   });
   const worker = { name: 'Greet', key: 'created' };
-  await approve((await call(agent, 'enable_worker', worker)).proposalId);
+  const { proposalId } = await call(agent, 'enable_worker', worker);
+  const { summary } = await call(agent, 'get_proposal', { proposalId });
+  expect(summary).toBe('Update playbook "Greet"');
+  await approve(proposalId);
   await eventually(async () => (await call(agent, 'get_playbook', { name: 'Greet' })).version > 1);
   expect((await call(person, 'enable_worker', { ...worker, mode: 'run' })).version).toBe(3);
 

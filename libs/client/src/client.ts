@@ -214,6 +214,8 @@ export class PlaybusClient extends Transport {
 
   readonly users = {
     list: this.lister<User>('users'),
+    /** All that a member may read of other users. */
+    handles: this.lister<Pick<User, 'id' | 'handle'>>('users', '/users/handles'),
     create: (user: NewUser): Promise<User> => this.post('/users', user),
     /** `user` is an id, a handle or an email address. */
     change: (user: string, change: Omit<UserChange, 'user'>): Promise<User> =>

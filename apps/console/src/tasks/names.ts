@@ -1,6 +1,6 @@
 // Names for the ids that lists hold, and the options of fields that choose one.
 import { eachItem, type Page, type Paging } from '@playbus/client';
-import type { Definition, User } from '@playbus/contracts';
+import type { Definition } from '@playbus/contracts';
 import { useQuery } from '@tanstack/react-query';
 import { client } from '../session/client';
 import { useMe } from '../session/me';
@@ -18,12 +18,10 @@ export async function readAll<Item>(
   return items;
 }
 
-const listHandles = client.lister<Pick<User, 'id' | 'handle'>>('users', '/users/handles');
-
 export const USERS = {
   queryKey: ['users', 'names'],
   queryFn: async (): Promise<Named[]> =>
-    (await readAll(listHandles)).map(({ id, handle }) => ({ value: id, label: handle })),
+    (await readAll(client.users.handles)).map(({ id, handle }) => ({ value: id, label: handle })),
 };
 
 export function useHandles(): (id: string | null | undefined) => string | undefined {

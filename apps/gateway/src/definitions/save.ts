@@ -6,8 +6,10 @@ import {
   type DefinitionChange,
   type DefinitionKind,
   definitionVerb,
+  getDefinition,
   STATUS_AFTER,
 } from '@playbus/contracts';
+import { isUuid } from '@playbus/event-store';
 import { plainCredentials, readDefinitionText } from '@playbus/flow';
 import { unlessRefused } from '../edge/errors';
 import { refuseProblems } from '../edge/validation';
@@ -15,7 +17,7 @@ import type { Caller } from '../edge/route';
 import type { Services } from '../edge/services';
 
 /** Creates a definition or, given a `reference`, changes one, by the verb that the arguments come to. */
-export function save(
+export async function save(
   services: Services,
   caller: Caller,
   kind: DefinitionKind,
@@ -33,7 +35,12 @@ export function save(
   const args = name === undefined ? given : { ...given, fields: { name } };
   const change = changeOf(args);
   const { workspaceId, actor, requestKey: key = randomUUID() } = caller;
-  return services.perform(caller, definitionVerb(kind, change), args, args, {
+  // An agent's change becomes a proposal, and an id tells its approver nothing.
+  const named =
+    actor.agentId && reference && isUuid(reference)
+      ? { ...args, name: (await services.ask(getDefinition, { workspaceId, kind, reference })).name }
+      : args;
+  return services.perform(caller, definitionVerb(kind, change), args, named, {
     precheck: () => services.ask(checkChange, { workspaceId, actor, key, args, kind, change }),
   });
 }

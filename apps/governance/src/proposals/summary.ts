@@ -42,6 +42,7 @@ function describe(verb: string, args: unknown): string {
     profileSlug,
     name: named,
     playbook,
+    reference,
   } = textsOf(args);
   const to = recipientsOf(verb, args).join(', ');
   switch (verb) {
@@ -67,7 +68,7 @@ function describe(verb: string, args: unknown): string {
       return `Create ${profileSlug} "${title}"`;
   }
   const { targetType, targetId, changeType } = targetOf(verb, args);
-  const name = targetId ?? textsOf((args as JsonObject | null)?.fields).name;
+  const name = (reference && named) ?? targetId ?? textsOf((args as JsonObject | null)?.fields).name;
   const words = `${changeType} ${targetType}`.replaceAll('_', ' ');
   return `${words.charAt(0).toUpperCase()}${words.slice(1)}${name ? ` "${name}"` : ''}`;
 }

@@ -87,6 +87,8 @@ export const STATUS_AFTER = { activate: 'active', pause: 'paused', archive: 'arc
 export interface ChangeArgs {
   /** An id, slug or name, for every change but `create`. */
   reference?: string;
+  /** What the reference's id was called when the change was asked for. Only a proposal shows it. */
+  name?: string;
   /** In an update, each replaces the stored one, and null removes it. `status` alone makes no version. */
   fields?: JsonObject;
   /** The whole definition, as a text that is kept. `fields` then only fill in what it leaves out. */

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type PlaybusClient, PlaybusError } from '@playbus/client';
+import { eachItem, type PlaybusClient, PlaybusError } from '@playbus/client';
 import {
   ACTION_OUTCOMES,
   type ActionOutcome,
@@ -87,6 +87,14 @@ async function decide(
   });
 }
 
+async function show({ client, options, answer }: Invocation, id: string): Promise<void> {
+  const proposal = await client.proposals.get(id);
+  const handles = new Map<string, string>();
+  if (!options.json)
+    for await (const user of eachItem(client.users.handles)) handles.set(user.id, user.handle);
+  answer(proposal, () => printProposal(proposal, handles));
+}
+
 export function addInboxCommands(program: Command): void {
   const group = program.command('inbox').description('review proposals, and undo actions');
 
@@ -120,7 +128,7 @@ export function addInboxCommands(program: Command): void {
 
   serverCommand(
     group.command('show <id>').description("show a proposal's exact action, and why it is wanted"),
-    async ({ client, answer }, id: string) => answer(await client.proposals.get(id), printProposal),
+    show,
   );
 
   serverCommand(

@@ -9,10 +9,15 @@ import { localTime, status } from '../../output/format';
 import { print, printFields, printHeading, printRows } from '../../output/print';
 import { styled } from '../../output/text';
 
+/** Users' handles, by their ids. */
+type Handles = ReadonlyMap<string, string>;
+
 /** Nothing is cut short: an approval covers what it showed. */
-function printValues(values: Json): void {
+function printValues(values: Json, handles?: Handles): void {
   const rows = Object.entries(isJsonObject(values) ? values : { value: values }).flatMap(
     ([name, value]) => {
+      const handle = typeof value === 'string' && handles?.get(value);
+      if (handle) return [[styled('dim', name), `${handle} (${value})`]];
       const lines =
         typeof value === 'string' ? value.split('\n') : stringifyJson(value, 2).split('\n');
       const isShort = typeof value !== 'string' && stringifyJson(value).length <= 72;
@@ -25,7 +30,7 @@ function printValues(values: Json): void {
   printRows(rows, '  ');
 }
 
-export function printProposal(proposal: ReviewedProposal): void {
+export function printProposal(proposal: ReviewedProposal, handles: Handles): void {
   const { action, reasoning, difference, context, expiresAt, releaseAt, needsEdit, error } =
     proposal;
   print(styled('bold', proposal.summary));
@@ -44,7 +49,7 @@ export function printProposal(proposal: ReviewedProposal): void {
   });
   printHeading(action.verb);
   const { files } = action.args as { files?: SourceFile[] };
-  if (!files) printValues(action.args);
+  if (!files) printValues(action.args, handles);
   for (const { name = 'source', source } of files ?? []) printValues({ [name]: source });
   if (difference) {
     printHeading('Changes');
@@ -56,13 +61,13 @@ export function printProposal(proposal: ReviewedProposal): void {
   }
   if (context) {
     printHeading('Context');
-    printValues(context);
+    printValues(context, handles);
   }
   if (Object.keys(reasoning).length === 0) return;
   printHeading('Reasoning');
   printFields({
     Summary: reasoning.summary,
-    Trigger: Object.values(reasoning.trigger ?? {}).join(', '),
+    Trigger: Object.values(reasoning.trigger ?? {}).map((value) => (typeof value === 'string' && handles.has(value) ? `by ${handles.get(value)}` : value)).join(', '),
     Records: reasoning.records
       ?.map(({ profileSlug, title }) => `${profileSlug} "${title}"`)
       .join(', '),
