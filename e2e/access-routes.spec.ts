@@ -354,6 +354,7 @@ const RULES: Record<string, Rule> = {
   'GET /diagnosis': { scopes: ADMIN, role: 'operator' },
   'GET /kinds': reads(),
   'GET /events/{id}': reads(event),
+  'GET /events/{id}/content': reads(event),
 
   'GET /secrets': manages(),
   'POST /secrets': manages(),

@@ -118,7 +118,7 @@ describe('against a local server', () => {
     );
     expect((await json('automation', 'enable', name)).status).toBe('active');
     expect((await json('playbook', 'disable', 'Split a bill')).status).toBe('paused');
-    expect((await json('playbook', 'enable', 'Split a bill')).status).toBe('active');
+    expect((await json('playbook', 'activate', 'Split a bill')).status).toBe('active');
     expect(await output('playbook', 'list')).toMatch(/\nSplit a bill +active +1 +by hand/);
     expect(await output('playbook', 'describe', 'Split a bill')).toMatch(/total +number +required/);
     expect(await output('automation', 'schema')).toMatch(/\n +condition +\S/);
@@ -189,6 +189,13 @@ describe('against a local server', () => {
     });
     expect(broken).toMatchObject({ code: 1, stderr: expect.stringContaining('line 3') });
     expect(await output('events', 'list', '--type', 'a.c')).toBe('No events.\n');
+  });
+
+  it('shows an event whose id is the name of a route', async () => {
+    const events = ['stream', 'export'].map((id) => ({ id, type: 'a.b', data: { of: id } }));
+    await (await api()).post('/events', events);
+    for (const { id } of events)
+      expect(await output('events', 'show', id)).toContain(`"of": "${id}"`);
   });
 
   it('tails the log, with big integers whole', async () => {

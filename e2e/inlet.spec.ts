@@ -187,7 +187,7 @@ describe('with the NATS that up runs', () => {
     for (const text of [listed, actions, file('nats-publishers.conf'), playbus.logs()])
       expect(text).not.toContain(password);
 
-    expect((await cli('revoke', JSON.parse(listed).publishers[0].id)).code).toBe(0);
+    expect((await cli('revoke', 'till')).code).toBe(0);
     await connection.closed();
     await expect(connectAs(till)).rejects.toThrow(/Authorization Violation/);
     expect((await cli('list')).stdout).toMatch(/till +revoked[^]*depot +active/);

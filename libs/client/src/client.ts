@@ -149,7 +149,9 @@ export class PlaybusClient extends Transport {
 
   readonly events = {
     list: this.lister<EventView, EventFilter>('events'),
-    get: (id: string): Promise<EventView> => this.request('GET', route`/events/${id}`),
+    get: (id: string): Promise<EventView> =>
+      // These two ids are also the names of routes.
+      this.request('GET', ['stream', 'export'].includes(id) ? route`/events/${id}/content` : route`/events/${id}`),
     /** Each new event that matches, without a gap, also across lost connections. */
     stream: (query?: EventFilter & Following): AsyncGenerator<EventView> =>
       followEvents(this, query),

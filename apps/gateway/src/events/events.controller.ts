@@ -104,6 +104,11 @@ export class EventsController {
     throw new Refused(notFound('event', id));
   }
 
+  @Route('GET', ':id/content', 'Read an event, also one whose id is `stream` or `export`')
+  content(@Who() caller: Caller, @Param('id') id: string): Promise<EventView> {
+    return this.read(caller, id);
+  }
+
   @Route('GET', ':id/decisions', 'Say why each trigger did or did not fire for an event')
   async decisions(
     @Who() caller: Caller,

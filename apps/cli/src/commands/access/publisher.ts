@@ -1,3 +1,4 @@
+import { eachItem, type PlaybusClient, PlaybusError } from '@playbus/client';
 import type { ManualStep, Publisher } from '@playbus/contracts';
 import type { Command } from 'commander';
 import { localTime, status } from '../../output/format';
@@ -39,13 +40,27 @@ export function addPublisherCommands(program: Command): void {
   );
 
   serverCommand(
-    group.command('revoke <id>').description('stop a publisher from connecting, for good'),
-    async ({ client, answer }, id: string) =>
-      answer(await client.publishers.revoke(id), ({ manualStep }) => {
+    group.command('revoke <name|id>').description('stop a publisher from connecting, for good'),
+    async ({ client, answer }, reference: string) =>
+      answer(await client.publishers.revoke(await idOf(client, reference)), ({ id, manualStep }) => {
         print(`Revoked the publisher ${id}.`);
         showManualStep(manualStep);
       }),
   );
+}
+
+/** Names are not unique, so one must fit a single active publisher. */
+async function idOf(client: PlaybusClient, reference: string): Promise<string> {
+  const named: string[] = [];
+  for await (const { id, name, revokedAt } of eachItem(client.publishers.list)) {
+    if (id === reference.toLowerCase()) return id;
+    if (!revokedAt && name?.toLowerCase() === reference.toLowerCase()) named.push(id);
+  }
+  const [only, ...others] = named;
+  if (!only) throw new PlaybusError('not_found', `There is no active publisher "${reference}".`);
+  if (others.length === 0) return only;
+  const message = `Several publishers are called "${reference}". Give an id: ${named.join(', ')}.`;
+  throw new PlaybusError('invalid_argument', message);
 }
 
 function showManualStep(step?: ManualStep): void {

@@ -8,13 +8,13 @@ export function addSwitches(group: Command, kind: RunnableKind): void {
   const plural = `${kind}s` as const;
 
   serverCommand(
-    group.command('enable <name|id>').description('let its trigger fire'),
+    group.command('enable <name|id>').alias('activate').description('let its trigger fire'),
     async ({ client, answer }, reference: string) =>
       answer(await client[plural].activate(reference), printStatus),
   );
 
   serverCommand(
-    group.command('disable <name|id>').description('pause its trigger; its runs go on'),
+    group.command('disable <name|id>').alias('pause').description('pause its trigger; its runs go on'),
     async ({ client, answer }, reference: string) =>
       answer(await client[plural].pause(reference), printStatus),
   );

@@ -3,7 +3,7 @@ import type { NewEvent } from '@playbus/client';
 import { counted, type EventView, type JsonObject } from '@playbus/contracts';
 import type { Command } from 'commander';
 import { glimpse, localTime, status } from '../../output/format';
-import { print, printJson, printTable, warn } from '../../output/print';
+import { print, printFields, printHeading, printJson, printTable, warn } from '../../output/print';
 import { styled } from '../../output/text';
 import { jsonObject, time } from '../arguments';
 import { listCommand, type Reader } from '../list-command';
@@ -56,6 +56,11 @@ export function addEventCommands(program: Command): void {
         data: ({ data }) => glimpse(data, 60),
       },
     },
+  );
+
+  serverCommand(
+    group.command('show <id>').description('show an event with all its data'),
+    async ({ client, answer }, id: string) => answer(await client.events.get(id), showEvent),
   );
 
   serverCommand(
@@ -139,6 +144,18 @@ async function tail({ client, options }: Invocation<Filter>): Promise<void> {
     if (json) printJson(event, 0);
     else printEvent(event);
   }
+}
+
+function showEvent({ id, type, timestamp, subjectId, cause, imported, data }: EventView): void {
+  print(styled('bold', type));
+  printFields({
+    Event: id,
+    Time: `${localTime(timestamp)}${imported ? ' (imported)' : ''}`,
+    Subject: subjectId,
+    Run: cause?.runId,
+  });
+  printHeading('Data');
+  printJson(data);
 }
 
 function printEvent({ timestamp, type, id, data }: EventView): void {
