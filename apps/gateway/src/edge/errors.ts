@@ -8,6 +8,7 @@ import {
 import { type Limits, type Problem, Refusal, type RefusalKind } from '@playbus/contracts';
 import { isOutage } from '@playbus/event-store';
 import type { FastifyReply } from 'fastify';
+import { API_PREFIX } from './prefix';
 
 const STATUS: Record<RefusalKind, number> = {
   invalid: 400,
@@ -60,6 +61,8 @@ export class ErrorAnswers implements ExceptionFilter {
 
   send(error: unknown, reply: FastifyReply): void {
     const [status, body] = this.describe(error);
+    if (body.code === HTTP_CODES[404] && !reply.request.url.startsWith(`/${API_PREFIX}`))
+      body.error += `. The API's routes begin with /${API_PREFIX}.`;
     if (status === 401) void reply.header('www-authenticate', 'Bearer');
     if (status === 503) void reply.header('retry-after', '1');
     if (status === 429 && error instanceof Refused) {

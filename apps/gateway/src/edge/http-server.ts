@@ -7,9 +7,8 @@ import { ProposedAnswers } from '../proposals/proposed';
 import { isAnswerFile } from '../runs/answer-file';
 import { readBody } from './body';
 import { ErrorAnswers, Refused } from './errors';
+import { API_PREFIX } from './prefix';
 import { RequestValidation } from './validation';
-
-export const API_PREFIX = 'api/hub';
 
 export function createHttpServer({ limits, trustedProxies }: Settings): FastifyAdapter {
   return new FastifyAdapter({

@@ -1,6 +1,6 @@
 import type { INestApplication } from '@nestjs/common';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
-import { API_PREFIX } from './http-server';
+import { API_PREFIX } from './prefix';
 
 const DESCRIPTION = `A list answers \`{<plural>: […], total, nextCursor}\`.
 An error answers \`{error, code, problems?}\`.

@@ -40,7 +40,7 @@ export function readDto<Dto extends object>(
         'unknown_field',
         [...at, name],
         `There is no field "${name}".`,
-        didYouMean(name, fields),
+        didYouMean(name === 'payload' && fields.includes('data') ? 'data' : name, fields),
       );
     }
   }

@@ -1,7 +1,7 @@
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import type { Feature } from '@playbus/service';
 import type { FastifyInstance } from 'fastify';
-import { API_PREFIX } from '../edge/http-server';
+import { API_PREFIX } from '../edge/prefix';
 import { ExportsController } from './exports.controller';
 import { Importer } from './importer';
 import { ImportsController } from './imports.controller';

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/sdk/types.js';
 import { isJsonObject, type Json, type JsonObject } from '@playbus/contracts';
-import { API_PREFIX } from '../edge/http-server';
+import { API_PREFIX } from '../edge/prefix';
 import type { RouteTool } from './tools';
 
 interface Operation {

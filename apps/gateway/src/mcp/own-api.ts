@@ -12,7 +12,7 @@ import {
 } from '@playbus/contracts';
 import type { FastifyInstance } from 'fastify';
 import { Refused, unlessRefused } from '../edge/errors';
-import { API_PREFIX } from '../edge/http-server';
+import { API_PREFIX } from '../edge/prefix';
 
 export type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
 

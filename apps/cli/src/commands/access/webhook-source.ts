@@ -22,6 +22,9 @@ const READ_SECRET = [
   "take the provider's secret from a hidden prompt or standard input, in place of making one",
 ] as const;
 
+/** The providers that make the secret themselves, and take none of ours. */
+const ISSUERS: Partial<Record<WebhookScheme, string>> = { stripe: 'Stripe', slack: 'Slack' };
+
 async function givenSecret({ readSecret }: SecretOption): Promise<string | undefined> {
   return readSecret ? readSecretInput('The signing secret') : undefined;
 }
@@ -48,9 +51,12 @@ export function addWebhookSourceCommands(program: Command): void {
       name: string,
     ) => {
       const source = { name, scheme: options.scheme, secret: await givenSecret(options) };
-      answer(await client.webhookSources.create(source), ({ url, secret }) => {
+      answer(await client.webhookSources.create(source), ({ id, url, secret }) => {
         print(`Created the webhook source ${name}, at ${url}`);
-        showSecret(secret, options);
+        const issuer = ISSUERS[options.scheme];
+        if (!issuer || options.readSecret) return showSecret(secret, options);
+        print(`${issuer} issues the signing secret. Give ${issuer} the URL, and enter its secret with:`);
+        print(`  playbus webhook-source rotate ${id} --read-secret --overlap 0`);
       });
     },
   );
@@ -111,6 +117,7 @@ export function addWebhookSourceCommands(program: Command): void {
       time: ({ createdAt }) => localTime(createdAt),
       outcome: ({ outcome }) => outcome,
       event: ({ event }) => event ?? '',
+      'provider id': ({ deliveryId }) => deliveryId ?? '',
       detail: ({ reason, eventId }) => reason ?? eventId ?? '',
     },
   });

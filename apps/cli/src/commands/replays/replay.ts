@@ -25,9 +25,12 @@ export function addReplayCommands(program: Command): void {
     .command('replay')
     .description('feed past events to live triggers, or to a NATS subject');
 
+  const start = group.command('start', { isDefault: true });
+  // Its options are typed straight after `replay`, so that is where people look for them.
+  group.addHelpText('after', () => `\n${start.helpInformation()}`);
+
   serverCommand(
-    group
-      .command('start', { isDefault: true })
+    start
       .description('start a replay and follow it (the default)')
       .requiredOption(
         '--since <time>',

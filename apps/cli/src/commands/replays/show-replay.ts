@@ -12,6 +12,13 @@ export function soFar(replay: Replay): string {
   return `${seen}, ${matched} matched, ${missed} missed, ${started} started`;
 }
 
+function whatToTry({ events, subject }: Replay): string {
+  const widen = 'Try an earlier --since, or compare --type with "playbus events list".';
+  if (subject) return `Nothing matched. ${widen}`;
+  const enable = 'Only active triggers match, so first enable what is paused or a draft.';
+  return events === 0 ? `The period has no such event. ${widen} ${enable}` : `Nothing matched. ${enable} "playbus events why <id>" explains one event.`;
+}
+
 export function showReplay(replay: Replay): void {
   const { mode, subject, targets, matched, missed, stopped, needBackfill, error } = replay;
   if (targets.length > 0) {
@@ -29,6 +36,7 @@ export function showReplay(replay: Replay): void {
     print(`A limit on chains, or a flow-control key, stopped ${counted(stopped, 'run')} again.`);
   if (needBackfill > 0)
     print(`--backfill would add ${needBackfill}: imported, or from before the trigger existed.`);
+  if (replay.status === 'completed' && matched + needBackfill === 0) print(whatToTry(replay));
   if (mode !== 'dry' || matched === 0) return;
   if (subject) print('This was a dry replay. --mode all publishes them.');
   else {

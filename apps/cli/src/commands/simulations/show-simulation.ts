@@ -56,6 +56,11 @@ export function showSimulation(simulation: Simulation, changes: SimulatedChange[
   if (status !== 'completed')
     print(styled('yellow', `It is ${status}, at ${Math.floor(progress * 100)}% of the period.`));
   showFigures(simulation);
+  if (status === 'completed' && simulation.fires === 0) {
+    print();
+    print('No past event or clock tick meets its trigger. Compare it with "playbus events list",');
+    print('try more --days, or load your history with "playbus import".');
+  }
   showChart(simulation);
   showFindings(simulation);
   if (drafts.length > 0) {
