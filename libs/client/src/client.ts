@@ -151,7 +151,10 @@ export class PlaybusClient extends Transport {
     list: this.lister<EventView, EventFilter>('events'),
     get: (id: string): Promise<EventView> =>
       // These two ids are also the names of routes.
-      this.request('GET', ['stream', 'export'].includes(id) ? route`/events/${id}/content` : route`/events/${id}`),
+      this.request(
+        'GET',
+        ['stream', 'export'].includes(id) ? route`/events/${id}/content` : route`/events/${id}`,
+      ),
     /** Each new event that matches, without a gap, also across lost connections. */
     stream: (query?: EventFilter & Following): AsyncGenerator<EventView> =>
       followEvents(this, query),

@@ -38,7 +38,10 @@ export async function save(
   // An agent's change becomes a proposal, and an id tells its approver nothing.
   const named =
     actor.agentId && reference && isUuid(reference)
-      ? { ...args, name: (await services.ask(getDefinition, { workspaceId, kind, reference })).name }
+      ? {
+          ...args,
+          name: (await services.ask(getDefinition, { workspaceId, kind, reference })).name,
+        }
       : args;
   return services.perform(caller, definitionVerb(kind, change), args, named, {
     precheck: () => services.ask(checkChange, { workspaceId, actor, key, args, kind, change }),

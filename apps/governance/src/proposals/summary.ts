@@ -68,7 +68,8 @@ function describe(verb: string, args: unknown): string {
       return `Create ${profileSlug} "${title}"`;
   }
   const { targetType, targetId, changeType } = targetOf(verb, args);
-  const name = (reference && named) ?? targetId ?? textsOf((args as JsonObject | null)?.fields).name;
+  const name =
+    (reference && named) ?? targetId ?? textsOf((args as JsonObject | null)?.fields).name;
   const words = `${changeType} ${targetType}`.replaceAll('_', ' ');
   return `${words.charAt(0).toUpperCase()}${words.slice(1)}${name ? ` "${name}"` : ''}`;
 }

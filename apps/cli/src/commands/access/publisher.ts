@@ -42,10 +42,13 @@ export function addPublisherCommands(program: Command): void {
   serverCommand(
     group.command('revoke <name|id>').description('stop a publisher from connecting, for good'),
     async ({ client, answer }, reference: string) =>
-      answer(await client.publishers.revoke(await idOf(client, reference)), ({ id, manualStep }) => {
-        print(`Revoked the publisher ${id}.`);
-        showManualStep(manualStep);
-      }),
+      answer(
+        await client.publishers.revoke(await idOf(client, reference)),
+        ({ id, manualStep }) => {
+          print(`Revoked the publisher ${id}.`);
+          showManualStep(manualStep);
+        },
+      ),
   );
 }
 

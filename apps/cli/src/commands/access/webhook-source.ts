@@ -55,7 +55,9 @@ export function addWebhookSourceCommands(program: Command): void {
         print(`Created the webhook source ${name}, at ${url}`);
         const issuer = ISSUERS[options.scheme];
         if (!issuer || options.readSecret) return showSecret(secret, options);
-        print(`${issuer} issues the signing secret. Give ${issuer} the URL, and enter its secret with:`);
+        print(
+          `${issuer} issues the signing secret. Give ${issuer} the URL, and enter its secret with:`,
+        );
         print(`  playbus webhook-source rotate ${id} --read-secret --overlap 0`);
       });
     },

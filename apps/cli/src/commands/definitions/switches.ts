@@ -14,7 +14,10 @@ export function addSwitches(group: Command, kind: RunnableKind): void {
   );
 
   serverCommand(
-    group.command('disable <name|id>').alias('pause').description('pause its trigger; its runs go on'),
+    group
+      .command('disable <name|id>')
+      .alias('pause')
+      .description('pause its trigger; its runs go on'),
     async ({ client, answer }, reference: string) =>
       answer(await client[plural].pause(reference), printStatus),
   );

@@ -67,7 +67,11 @@ export function printProposal(proposal: ReviewedProposal, handles: Handles): voi
   printHeading('Reasoning');
   printFields({
     Summary: reasoning.summary,
-    Trigger: Object.values(reasoning.trigger ?? {}).map((value) => (typeof value === 'string' && handles.has(value) ? `by ${handles.get(value)}` : value)).join(', '),
+    Trigger: Object.values(reasoning.trigger ?? {})
+      .map((value) =>
+        typeof value === 'string' && handles.has(value) ? `by ${handles.get(value)}` : value,
+      )
+      .join(', '),
     Records: reasoning.records
       ?.map(({ profileSlug, title }) => `${profileSlug} "${title}"`)
       .join(', '),

@@ -16,7 +16,9 @@ function whatToTry({ events, subject }: Replay): string {
   const widen = 'Try an earlier --since, or compare --type with "playbus events list".';
   if (subject) return `Nothing matched. ${widen}`;
   const enable = 'Only active triggers match, so first enable what is paused or a draft.';
-  return events === 0 ? `The period has no such event. ${widen} ${enable}` : `Nothing matched. ${enable} "playbus events why <id>" explains one event.`;
+  return events === 0
+    ? `The period has no such event. ${widen} ${enable}`
+    : `Nothing matched. ${enable} "playbus events why <id>" explains one event.`;
 }
 
 export function showReplay(replay: Replay): void {
