@@ -75,5 +75,8 @@ export default defineConfig(
     },
   },
   { files: [SPECS], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
-  { files: ['jest.config.js', '**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['jest.config.js', '**/*.cjs'],
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
 );
