@@ -40,7 +40,7 @@ it("holds a run to agents' rules once it has taken an agent's event, also after 
 
 it("holds a run to agents' rules once an agent has closed the goal that it waits for", async () => {
   const admin = await inNewWorkspace(playbus.api);
-  const { api: agent } = await (await addMember(admin, 'ida', 'member')).key('agent');
+  const { api: agent } = await (await addMember(admin, 'ida', 'developer')).key('agent');
   const rule = { verb: 'entity.create', tier: 'draft_and_approve', forAgents: true };
   await ok(admin.post('/policy/rules', rule));
   const playbook = await applyPlaybook(admin, { goalTemplate: 'Find a title' });
