@@ -15,6 +15,8 @@ export interface Command {
   logFile: string;
   environment?: Record<string, string>;
   account?: Account;
+  /** When it wakes, it lets whatever is running finish its turn. */
+  patient?: boolean;
 }
 
 export interface Launched {
@@ -33,6 +35,10 @@ const MAX_LOG_BYTES = 10 * 1024 * 1024;
 // server if that closes without a word.
 const TETHER = '( (read -r word <&4 || kill -INT $$) & ); exec "$@" 4<&-';
 
+// Otherwise Linux often takes the services' thread off its core for each statement that it sends,
+// which costs a twentieth of the runs. The server's share of the processor stays the same.
+const BE_PATIENT = 'chrt --batch --pid 0 $$ 2>/dev/null; ';
+
 function sizeAfterRotating(logFile: string): number {
   const size = statSync(logFile, { throwIfNoEntry: false })?.size ?? 0;
   if (size < MAX_LOG_BYTES) return size;
@@ -42,11 +48,12 @@ function sizeAfterRotating(logFile: string): number {
 
 /** Starts a child process that ends when this process does, and sees none of its settings. */
 export async function launch(command: Command): Promise<Launched> {
-  const { program, args, folder, logFile, environment, account } = command;
+  const { program, args, folder, logFile, environment, account, patient } = command;
+  const script = (patient ? BE_PATIENT : '') + TETHER;
   const logStart = sizeAfterRotating(logFile);
   const log = openSync(logFile, 'a', 0o600);
   const descriptor = openSync(folder, 'r');
-  const child = spawn('/bin/sh', ['-c', TETHER, 'playbus-tether', program, ...args], {
+  const child = spawn('/bin/sh', ['-c', script, 'playbus-tether', program, ...args], {
     cwd: folder,
     detached: true,
     stdio: ['ignore', log, log, descriptor, 'pipe'],

@@ -107,7 +107,7 @@ export class Server {
       const port = this.port ?? (await freePort(this.plan.keptPort?.port));
       const command = this.plan.command(port);
       this.wanted.signal.throwIfAborted();
-      const launched = await launch(command);
+      const launched = await launch({ ...command, patient: true });
       this.current = launched;
       this.recorded.record(launched.pid);
       // No time limit: recovery after a crash takes as long as the log to replay is long.
