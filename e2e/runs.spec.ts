@@ -1,4 +1,6 @@
+import { runningDatabase } from '@playbus/local-servers';
 import { eventually, startMockServer, startPlaybus } from './harness';
+import { atRest } from './harness/at-rest';
 import { TestClock } from './harness/clock';
 import {
   applySteps,
@@ -158,6 +160,25 @@ describe('a wait for an event', () => {
     await ok(api.post('/events', [event('order.paid', 3), event('order.paid', 2)]));
     expect(await runsOf(playbookId, 'completed')).toMatchObject([{ message: 'Paid 2' }]);
     expect(await runsOf(playbookId, 'waiting')).toHaveLength(1);
+  });
+
+  it('takes the first of the events that follow closely on one another', async () => {
+    const end = '{{ steps.paid.event.data.part }}';
+    const playbookId = await applySteps(api, [paid, { end }], on);
+    const orders = [...Array(40).keys()];
+    await ok(
+      api.post(
+        '/events',
+        orders.map((order) => event('order.placed', order)),
+      ),
+    );
+    await atRest(runningDatabase(playbus.dataFolder));
+    for (const order of orders)
+      for (const part of ['first', 'second', 'third'])
+        await ok(api.post('/events', { type: 'order.paid', data: { order, part } }));
+    await atRest(runningDatabase(playbus.dataFolder));
+    const runs = await runsOf(playbookId, 'completed');
+    expect(runs.map(({ message }) => message)).toEqual(orders.map(() => 'first'));
   });
 
   it('is satisfied by an event that came before the run had started', async () => {

@@ -17,7 +17,7 @@ export interface BatchLimit<Item> {
 
 const THOUSAND_ITEMS: BatchLimit<unknown> = { capacity: 1000, weigh: () => 1 };
 
-/** For work that no run waits on. It then shares more round trips, and keeps out of the runs' way. */
+/** For work that can wait a moment. It then shares more round trips, and keeps out of the runs' way. */
 export const UNHURRIED: BatchLimit<unknown> = { ...THOUSAND_ITEMS, gatherMs: 10 };
 
 /**

@@ -11,21 +11,24 @@ import { compileWait, placeWait, routeOfEvent, type Shape, type Wait } from '@pl
 import { matchesPattern, patternRegex } from '@playbus/triggers';
 import { DataSource } from 'typeorm';
 
+interface Match {
+  wait: Wait;
+  event: LoggedEvent;
+}
+
 /**
  * Brings events to the steps that wait for them. A wait is stored and then looks back through the
  * log; an event is logged and then looks for waits. Whichever commits second finds the other.
  */
 @Injectable()
 export class Waits {
-  /** Deliveries share a read, which always begins after they have arrived. */
-  private readonly shapes = Batcher.mapping<string[], Shape[]>(async (wanted) => {
-    const shapes = await this.connection.query<Shape>(
-      'wait-shapes',
-      `SELECT id, workspace_id AS "workspaceId", pattern, field FROM triggering.wait_shapes
-       WHERE workspace_id = ANY($1)`,
-      [wanted.flat()],
-    );
-    return wanted.map((ids) => shapes.filter(({ workspaceId }) => ids.includes(workspaceId)));
+  /**
+   * Deliveries share the reads, which always begin after they have arrived. Of the events that
+   * satisfy a wait, the first to arrive has it.
+   */
+  private readonly matches = Batcher.mapping<LoggedEvent[], Match[]>(async (deliveries) => {
+    const matches = await this.match(deliveries.flat());
+    return deliveries.map((events) => events.flatMap((event) => matches.get(event) ?? []));
   }, UNHURRIED);
 
   constructor(
@@ -64,14 +67,29 @@ export class Waits {
 
   async offer(events: LoggedEvent[]): Promise<void> {
     if (events.length === 0) return;
-    const shapes = await this.shapes.add([
-      ...new Set(events.map(({ workspaceId }) => workspaceId)),
-    ]);
-    if (shapes.length > 0)
-      await Promise.all([this.satisfy(events, shapes), this.forgetFinished(events)]);
+    const matches = await this.matches.add(events);
+    await Promise.all(matches.map(({ wait, event }) => this.signal(wait, event)));
   }
 
-  private async satisfy(events: LoggedEvent[], shapes: Shape[]): Promise<void> {
+  private async match(events: LoggedEvent[]): Promise<Map<LoggedEvent, Match[]>> {
+    const matches = new Map<LoggedEvent, Match[]>();
+    const shapes = await this.connection.query<Shape>(
+      'wait-shapes',
+      `SELECT id, workspace_id AS "workspaceId", pattern, field FROM triggering.wait_shapes
+       WHERE workspace_id = ANY($1)`,
+      [[...new Set(events.map(({ workspaceId }) => workspaceId))]],
+    );
+    if (shapes.length === 0) return matches;
+    const [found] = await Promise.all([
+      this.satisfied(events, shapes),
+      this.forgetFinished(events),
+    ]);
+    for (const match of found)
+      if (!matches.get(match.event)?.push(match)) matches.set(match.event, [match]);
+    return matches;
+  }
+
+  private async satisfied(events: LoggedEvent[], shapes: Shape[]): Promise<Match[]> {
     const byRoute = new Map<string, LoggedEvent[]>();
     for (const shape of shapes) {
       for (const event of events) {
@@ -81,18 +99,16 @@ export class Waits {
         if (!byRoute.get(route)?.push(event)) byRoute.set(route, [event]);
       }
     }
-    if (byRoute.size === 0) return;
+    if (byRoute.size === 0) return [];
     const candidates = await this.connection.query<{ route: string; wait: Wait }>(
       'waits-by-route',
       'SELECT route, wait FROM triggering.waits WHERE route = ANY($1)',
       [[...byRoute.keys()]],
     );
-    await Promise.all(
-      candidates.map(async ({ route, wait }) => {
-        const event = byRoute.get(route)?.find(compileWait(wait));
-        if (event) await this.signal(wait, event);
-      }),
-    );
+    return candidates.flatMap(({ route, wait }) => {
+      const event = byRoute.get(route)?.find(compileWait(wait));
+      return event ? [{ wait, event }] : [];
+    });
   }
 
   /** Waits that timed out or were cancelled, but not those of a retry that has begun since. */
