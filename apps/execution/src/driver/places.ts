@@ -35,14 +35,16 @@ export class Places {
   private readonly waiters = new Map<string, Waiter[]>();
   /** The lines that have held runs, which go first. */
   private held = new Set<string>();
+  private heldAt = -Infinity;
   private review?: NodeJS.Timeout;
 
   constructor({ limits }: Settings) {
     this.shares = new Shares(limits.calls);
   }
 
+  /** Also while the row of a run that was just held may not be committed. */
   get holdsRuns(): boolean {
-    return this.held.size > 0;
+    return this.held.size > 0 || clock() - this.heldAt < PATIENCE_MS;
   }
 
   /** Takes places whether or not there is room, for a run that has been let in. */
@@ -101,6 +103,7 @@ export class Places {
         // Also behind held runs: holding newcomers at once would take the time that releases need.
         if (!slow && now - first.since < PATIENCE_MS) return;
         this.held.add(line);
+        this.heldAt = now;
         first.answer(undefined);
       }
       waiters.shift();
