@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
+import { resourceLimits } from 'node:worker_threads';
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 
 /** One for the process: under `playbus up`, the gateway's port serves every service's metrics. */
@@ -62,11 +63,13 @@ export function watchProcess(): void {
   if (watching) return;
   watching = true;
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 20 });
+  // V8's limit includes the young objects, but it is the old ones that use the heap up.
+  const youngBytes = (resourceLimits.maxYoungGenerationSizeMb ?? 0) * 2 ** 20;
   new Gauge({
     name: 'playbus_heap_limit_bytes',
     help: 'The size of heap at which Node.js ends this process.',
     registers: [registry],
-  }).set(getHeapStatistics().heap_size_limit);
+  }).set(getHeapStatistics().heap_size_limit - youngBytes);
   // These are gauges with the names of counters, which Prometheus's own lint refuses.
   for (const kind of ['handles', 'requests', 'resources'])
     registry.removeSingleMetric(`nodejs_active_${kind}_total`);

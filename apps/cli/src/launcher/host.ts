@@ -6,8 +6,8 @@ import type { StartOptions } from '@playbus/service';
 import { type AtEnd, stopInTime } from './lifetime';
 
 /**
- * Twice V8's default, which only a new thread can be given from inside. A collection copies every
- * run in flight, so half as many of them is a tenth more runs.
+ * Twice V8's largest default, which only a new thread can be given from inside. A collection
+ * copies every run in flight, so half as many of them is a tenth more runs.
  */
 const YOUNG_HEAP_MB = 96;
 
@@ -49,6 +49,8 @@ export function hostServices(hosting: Hosting, atEnd: AtEnd): Promise<string | u
     workerData: { ...terms, admits: Boolean(admitPublishers) } satisfies Assignment,
     resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
   });
+  // There, `process.exit` ends only the thread.
+  thread.on('exit', (code) => process.exit(code || 1));
   thread.on('message', (report: Report) => {
     if (report.type !== 'admit') return;
     const answer = (failure: unknown): void => report.reply.postMessage(failure);
