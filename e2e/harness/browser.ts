@@ -1,14 +1,10 @@
-import { existsSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { AxeBuilder } from '@axe-core/playwright';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { findChromium } from './chromium';
 import { builtBin, CHECKOUT, runOrThrow } from './command';
 import { oncePerRun } from './once-per-run';
 import { type Playbus, startPlaybus } from './playbus';
-
-/** The headless shell is the same engine with no window around it, and takes a fifth less work. */
-const PROGRAMS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
-const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
 /** Without these, Chromium calls its maker's servers at every start. */
 const FLAGS = [
@@ -24,18 +20,6 @@ const FLAGS = [
 const REFUSED = /^Failed to load resource: the server responded with a status of 4/;
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
-
-function findChromium(): string {
-  const { PLAYBUS_CHROMIUM, PATH = '' } = process.env;
-  const onPath = PROGRAMS.flatMap((name) =>
-    PATH.split(delimiter).map((folder) => join(folder, name)),
-  );
-  const found = PLAYBUS_CHROMIUM || [...onPath, MAC_CHROME].find((path) => existsSync(path));
-  if (found) return found;
-  throw new Error(
-    'The browser tests need Chromium. Run "sudo apt-get install chromium-headless-shell", or set PLAYBUS_CHROMIUM to the path of Chrome or Chromium.',
-  );
-}
 
 /** Puts the console beside this run's bin. */
 async function buildConsole(): Promise<void> {
@@ -104,9 +88,8 @@ export class ConsoleBrowser {
 }
 
 async function startBrowser(): Promise<ConsoleBrowser> {
-  const executablePath = findChromium();
-  await buildConsole();
-  return new ConsoleBrowser(await chromium.launch({ executablePath, args: FLAGS }));
+  const [program] = await Promise.all([findChromium(), buildConsole()]);
+  return new ConsoleBrowser(await chromium.launch({ ...program, args: FLAGS }));
 }
 
 /** Stops each in turn. One that is undefined never started. */

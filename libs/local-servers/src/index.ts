@@ -1,3 +1,4 @@
+export { unpackWithApt } from './binaries/apt';
 export { keptSecret, writePrivateFile } from './data-folder';
 export { type LocalServers, startLocalDatabase, startLocalServers } from './local-servers';
 export { findNats } from './nats';

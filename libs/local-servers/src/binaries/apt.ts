@@ -17,9 +17,9 @@ async function packagesFor(name: string, options: string[]): Promise<string[]> {
   return [server, ...libraries.filter((library) => !NOT_NEEDED.test(library))];
 }
 
-async function download(name: string, folder: string, options: string[]): Promise<void> {
-  const packages = await packagesFor(name, options);
-  await run('apt-get', [...options, 'download', ...packages], { cwd: folder });
+async function download(names: string[], folder: string, options: string[]): Promise<void> {
+  const packages = await Promise.all(names.map((name) => packagesFor(name, options)));
+  await run('apt-get', [...options, 'download', ...new Set(packages.flat())], { cwd: folder });
 }
 
 /** For a machine whose package lists are missing or stale: only root could update those. */
@@ -32,16 +32,16 @@ async function fetchOwnLists(folder: string): Promise<string[]> {
 }
 
 /**
- * Unpacks a Debian package, checked by apt against the archive's signature, into `target`. It needs
+ * Unpacks Debian packages, checked by apt against the archive's signature, into `target`. It needs
  * no root and installs nothing. The folder appears whole or not at all.
  */
-export async function unpackWithApt(name: string, target: string): Promise<void> {
+export async function unpackWithApt(names: string[], target: string): Promise<void> {
   await mkdir(dirname(target), { recursive: true });
   const work = await mkdtemp(join(dirname(target), '.download-'));
   try {
     await chmod(work, 0o755);
-    await download(name, work, []).catch(async () =>
-      download(name, work, await fetchOwnLists(work)),
+    await download(names, work, []).catch(async () =>
+      download(names, work, await fetchOwnLists(work)),
     );
     const unpacked = join(work, 'unpacked');
     for (const file of await readdir(work)) {

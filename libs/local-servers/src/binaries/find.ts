@@ -94,7 +94,7 @@ async function obtain(wanted: Wanted, cache: string, notify: Notify): Promise<vo
   notify(`Downloading ${packages.apt} with apt into ${cache}. This happens once.`);
   // Whatever the umask: another account may have to run what is in it.
   if (mkdirSync(cache, { recursive: true })) chmodSync(cache, 0o755);
-  await unpackWithApt(packages.apt, join(cache, `${program}_${packages.apt}`));
+  await unpackWithApt([packages.apt], join(cache, `${program}_${packages.apt}`));
 }
 
 /** An installed binary, else one from the package manager, else an error that says what to do. */
