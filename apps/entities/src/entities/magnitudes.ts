@@ -11,8 +11,8 @@ import { streamOf, type Transition } from '@playbus/records';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 /**
- * One row for each property that holds a number or a date. GIN finds only equal values, and without
- * these rows `amount > 999990` took 550 ms on a million entities.
+ * One row for each property that holds a number or a date. GIN finds only equal values, so without
+ * these rows a range such as `amount > 999990` would read every entity.
  */
 @Entity('magnitudes')
 export class MagnitudeRow {

@@ -13,7 +13,7 @@ const known = new Map<Type, DtoRules>();
 
 /**
  * A DTO's rules, looked up once. `validateSync` searches those of every DTO on each call, which
- * was a tenth of all that a published event allocates, so it is left to explain what is refused.
+ * is too costly for every published event, so it is left to explain what is refused.
  */
 export function rulesOf(type: Type): DtoRules {
   let rules = known.get(type);
