@@ -8,6 +8,7 @@ import {
   type Run,
   type RunFilter,
   type RunnableKind,
+  type RunStatus,
   type RunStep,
   type RunSummary,
   tokensOf,
@@ -28,6 +29,13 @@ function isOfKind(kind: RunnableKind): string {
     SELECT kind FROM execution.runs
     WHERE definition_id = :${kind} AND workspace_id = :workspaceId AND kind <> 'errand'
     ORDER BY created_at DESC LIMIT 1)`;
+}
+
+/** Told `= 'completed'`, PostgreSQL counts from `runs_by_name`, which visits rows in random order. */
+function hasStatus(statuses: RunStatus[]): string {
+  return statuses.every((status) => status === 'completed')
+    ? "run.status BETWEEN 'completed' AND 'completed'"
+    : 'run.status IN (:...statuses)';
 }
 
 /** Steps hold drafts, messages and actions, of which a member may see only their own. */
@@ -61,7 +69,7 @@ export class RunQueries {
     if (automationId)
       query.andWhere(isOfKind('automation'), { automation: automationId, workspaceId });
     if (playbookId) query.andWhere(isOfKind('playbook'), { playbook: playbookId, workspaceId });
-    if (statuses?.length) query.andWhere('run.status IN (:...statuses)', { statuses });
+    if (statuses?.length) query.andWhere(hasStatus(statuses), { statuses });
     if (subjectId) query.andWhere({ subjectId });
     if (request.parentRunId) query.andWhere({ parentId: request.parentRunId });
     if (since) query.andWhere('run.createdAt >= :since', { since });
