@@ -23,18 +23,31 @@ export class RunCountsController {
 
   @Answers(countRuns)
   async count(request: Request): Promise<Pick<StatsBucket, 'runs' | 'failed'>[]> {
-    const { workspaceId, visibleTo, edges } = request;
-    const past = edges.filter((edge) => Date.parse(edge) < Date.now() - SETTLED_MS);
-    const [earlier, later, failed] = await Promise.all([
-      this.settled.get([workspaceId, visibleTo, ...past].join(), () =>
-        this.perSpan(STARTED, { ...request, edges: past }),
-      ),
-      this.perSpan(STARTED, { ...request, edges: edges.slice(Math.max(past.length - 1, 0)) }),
+    const [started, failed] = await Promise.all([
+      this.started(request),
       this.perSpan(FAILED, request),
     ]);
-    const started = [...earlier, ...later];
     // The failures may have been counted later than the runs.
     return failed.map((count, at) => ({ runs: Math.max(started[at] ?? 0, count), failed: count }));
+  }
+
+  /** Only the last minute or two are counted each time, and the rest of their span once a minute. */
+  private async started(request: Request): Promise<number[]> {
+    const { workspaceId, visibleTo, edges } = request;
+    const settledAt = (Math.floor(Date.now() / SETTLED_MS) - 1) * SETTLED_MS;
+    const past = edges.filter((edge) => Date.parse(edge) <= settledAt);
+    const ahead = edges.slice(past.length);
+    const cut = past.length > 0 && ahead.length > 0 ? [new Date(settledAt).toISOString()] : [];
+    const kept = (settled: string[]): Promise<number[]> =>
+      this.settled.get([workspaceId, visibleTo, ...settled].join(), () =>
+        this.perSpan(STARTED, { ...request, edges: settled }),
+      );
+    const [earlier, [beforeCut = 0], later] = await Promise.all([
+      kept(past),
+      kept([...past.slice(-1), ...cut]),
+      this.perSpan(STARTED, { ...request, edges: [...cut, ...ahead] }),
+    ]);
+    return [...earlier, ...later.map((count, at) => (at === 0 ? count + beforeCut : count))];
   }
 
   private async perSpan(
