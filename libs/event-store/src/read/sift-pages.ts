@@ -2,8 +2,11 @@ import type { KeyedConnection } from '../database/keyed-connection';
 import { EVENT_COLUMNS, type EventRow, PUBLIC_COLUMNS, toLoggedEvent } from './event-row';
 import { AFTER, PAGE_BYTES, type Scan, type ScanKey, type ScanPage } from './scan-pages';
 
-/** What a page aims at. One that would be over twice as large is not loaded. */
-const PAGE_EVENTS = 500;
+/**
+ * What a page aims at. One that would be over twice as large is not loaded. A live run waits for
+ * a page at each of its hops, so larger ones would delay it.
+ */
+const PAGE_EVENTS = 250;
 const LONGEST_STRIDE = 5000;
 
 interface Sift extends Pick<
