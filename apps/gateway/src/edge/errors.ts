@@ -68,7 +68,8 @@ export class ErrorAnswers implements ExceptionFilter {
     if (status === 429 && error instanceof Refused) {
       void reply.header('retry-after', Math.ceil((error.refusal.retryAfterMs ?? 1000) / 1000));
     }
-    if (status < 500 && this.isWorthDraining(reply)) void reply.removeHeader('connection');
+    const isEarly = status < 500 || !reply.request.raw.complete;
+    if (isEarly && this.isWorthDraining(reply)) void reply.removeHeader('connection');
     void reply.status(status).send(body);
   }
 

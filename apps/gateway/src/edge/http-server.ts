@@ -1,12 +1,13 @@
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { type Limits, Refusal, stringifyJson } from '@playbus/contracts';
 import { Settings } from '@playbus/service';
-import type { FastifyError, FastifyReply } from 'fastify';
+import type { FastifyError, FastifyInstance, FastifyReply } from 'fastify';
 import { isCloudMessage } from '../events/cloud-message';
 import { ProposedAnswers } from '../proposals/proposed';
 import { isAnswerFile } from '../runs/answer-file';
 import { readBody } from './body';
 import { ErrorAnswers, Refused } from './errors';
+import { paceBodies } from './pace-bodies';
 import { API_PREFIX } from './prefix';
 import { RequestValidation } from './validation';
 
@@ -26,6 +27,7 @@ export function createHttpServer({ limits, trustedProxies }: Settings): FastifyA
 /** JSON in and out with its big integers whole, validation, and the shape of errors. */
 export function configureHttp(app: NestFastifyApplication, limits: Limits): void {
   const server = app.getHttpAdapter().getInstance();
+  paceBodies(server as unknown as FastifyInstance, limits);
   server.removeAllContentTypeParsers();
   // Whatever the declared type: `curl -d` calls JSON a form, and no route takes anything else.
   server.addContentTypeParser('*', { parseAs: 'buffer' }, (request, bytes, done) => {
