@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { connect } from 'node:net';
+import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually, type Playbus, startPlaybus } from './harness';
 import { ok } from './harness/flows';
@@ -17,10 +18,10 @@ beforeAll(async () => {
 
 afterAll(() => playbus.stop());
 
-/** Sends the text with no length announced, and leaves the request open. */
-function begin(path: string, text: string) {
-  const headers = { authorization: `Bearer ${playbus.adminKey}` };
-  const sending = request(`${playbus.url}/api/hub${path}`, { method: 'POST', headers });
+/** Sends the text as the start of an event, and leaves the request open. */
+function begin(text: string, more = {}) {
+  const headers = { authorization: `Bearer ${playbus.adminKey}`, ...more };
+  const sending = request(`${playbus.url}/api/hub/events`, { method: 'POST', headers });
   sending.on('error', () => undefined).write(text);
   return sending;
 }
@@ -31,7 +32,7 @@ it('takes ten times what fits in the room, whether or not the length is announce
   await Promise.all([
     ...many(20, () => ok(playbus.api.post('/events', event('crowd.sent')))),
     ...many(20, async () => {
-      const sending = begin('/events', JSON.stringify(event('crowd.sent'))).end();
+      const sending = begin(JSON.stringify(event('crowd.sent'))).end();
       expect((await once(sending, 'response'))[0].resume().statusCode).toBe(202);
     }),
   ]);
@@ -39,7 +40,7 @@ it('takes ten times what fits in the room, whether or not the length is announce
 });
 
 it('holds back only large requests while senders stall, and goes on when they hang up', async () => {
-  const stalled = many(10, () => begin('/events', ' '.repeat(490_000)));
+  const stalled = many(30, () => begin(' '.repeat(490_000)));
   const large = [];
   await eventually(async () => {
     const answer = ok(playbus.api.post('/events', event('held.sent')));
@@ -57,6 +58,17 @@ it('holds back only large requests while senders stall, and goes on when they ha
   expect(await total('held.sent')).toBe(large.length);
 });
 
+it('tells a sender that holds up a full room to send again', async () => {
+  const stalled = many(10, () => begin(' '.repeat(490_000), { 'content-length': 490_001 }));
+  const [answer] = await Promise.race(
+    stalled.map((sending) => once(sending, 'response').catch(() => [])),
+  );
+  expect([answer.statusCode, answer.headers['retry-after']]).toEqual([503, '1']);
+  expect(answer.headers.connection).not.toBe('close');
+  expect(await json(answer)).toMatchObject({ code: 'too_many_uploads' });
+  for (const sending of stalled) sending.destroy();
+});
+
 it('frees the room of pipelined requests whose connection ends before their answers', async () => {
   const { hostname, port } = new URL(playbus.url);
   const head = (start: string) =>
@@ -66,7 +78,8 @@ it('frees the room of pipelined requests whose connection ends before their answ
   for (let sent = 1; sent <= 6; sent++) {
     const socket = connect(Number(port), hostname).on('error', () => undefined);
     socket.write(`${head('GET /api/hub/events/stream?type=none.*')}\r\n${post}`);
-    await eventually(async () => expect(await total('piped.sent')).toBe(sent));
+    // Before the room would free it by itself.
+    await eventually(async () => expect(await total('piped.sent')).toBe(sent), 20_000);
     socket.destroy();
   }
 });

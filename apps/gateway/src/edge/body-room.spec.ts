@@ -1,5 +1,5 @@
 import { setImmediate as turn } from 'node:timers/promises';
-import { BodyRoom, FREE_BYTES, PATIENCE_MS } from './body-room';
+import { BodyRoom, FREE_BYTES, LAG_SECONDS, WAIT_SECONDS } from './body-room';
 
 const CHUNK = Buffer.alloc(FREE_BYTES);
 
@@ -43,31 +43,52 @@ test('bodies whose parts fill the room all get through, within twice its size an
   }
 });
 
-test('a stalled body is evicted only when it is overdue and the room is full', async () => {
-  const stalled = send(room, 3, { ends: false });
+async function pass(seconds: number) {
   await turn();
-  const overdueAt = Date.now() + PATIENCE_MS;
-  room.evictOverdue(overdueAt);
-  const clock = jest.spyOn(Date, 'now').mockReturnValue(overdueAt);
+  for (let second = 0; second < seconds; second++) {
+    room.tick();
+    await turn();
+  }
+}
+
+test('a stalled sender loses its place only when it keeps others out', async () => {
+  const [stalled, small] = [send(room, 3, { ends: false }), send(room, 0, { ends: false })];
+  await pass(2 * WAIT_SECONDS);
   const late = send(room, 3);
-  clock.mockRestore();
-  await turn();
-  room.evictOverdue(overdueAt - 10_000);
-  await turn();
+  await pass(LAG_SECONDS - 1);
   expect([stalled.code, late.chunks]).toEqual([undefined, 1]);
-  room.evictOverdue(overdueAt);
-  await turn();
-  expect([stalled.code, late.whole]).toEqual(['too_many_uploads', true]);
+  await pass(1);
+  expect([stalled.code, small.code, late.whole]).toEqual(['too_many_uploads', undefined, true]);
 });
 
-test('a whole body whose answer is overdue gives up its room', async () => {
-  send(room, 4);
+test('of slow senders that do not fit together, those that fit get through', async () => {
+  room = new BodyRoom(200 * FREE_BYTES);
+  const slow = Array.from({ length: 8 }, () => send(room, 0, { ends: false }));
+  for (let second = 1; second <= 100; second++) {
+    for (const { body, whole } of slow) {
+      if (whole) body.destroy();
+      else if (second < 50) body.write(CHUNK);
+      else if (second === 50) body.end(CHUNK);
+    }
+    await pass(1);
+  }
+  expect(slow.filter(({ whole }) => whole).length).toBeGreaterThanOrEqual(4);
+  expect(slow.filter(({ whole, code }) => !whole && !code)).toEqual([]);
+});
+
+test('a body that waits too long is refused, and one whose answer takes too long is not counted', async () => {
+  const first = send(room, 4);
   await turn();
-  const overdueAt = Date.now() + PATIENCE_MS;
-  const clock = jest.spyOn(Date, 'now').mockReturnValue(overdueAt);
-  const late = send(room, 3);
-  clock.mockRestore();
-  room.evictOverdue(overdueAt);
-  await turn();
-  expect(late).toMatchObject({ whole: true, code: undefined });
+  const [second, refused] = [send(room, 4), send(room, 4, { ends: false })];
+  await pass(WAIT_SECONDS - 1);
+  first.body.destroy();
+  await pass(1);
+  expect([second.whole, refused.code]).toEqual([true, 'too_many_uploads']);
+
+  await pass(10);
+  const last = send(room, 4);
+  await pass(WAIT_SECONDS - 12);
+  expect(last.chunks).toBe(0);
+  await pass(1);
+  expect(last).toMatchObject({ whole: true, code: undefined });
 });

@@ -4,16 +4,24 @@ import { Refused } from './errors';
 
 /** So much of each body is read at once, and not counted. */
 export const FREE_BYTES = 64 * 1024;
-/** After this, a body loses its place in a full room. One that is still arriving is refused. */
-export const PATIENCE_MS = 30_000;
+/** How long a full room waits for one sender. */
+export const LAG_SECONDS = 5;
+/** How long a body may wait in a full room to be read, and then to be answered. */
+export const WAIT_SECONDS = 30;
 
-interface Arrival {
+interface Stay {
+  bytes: number;
+  isWhole: boolean;
   /** Lets its next chunk in, while that waits. */
   proceed?: () => void;
+  /** Seconds in a row that the room has been full, and of those the last with no chunk waiting. */
+  waited: number;
+  lagged: number;
 }
 
 function crowdedOut(): Refused {
-  const message = `Too many large requests are arriving at once, and this one was not read within ${PATIENCE_MS / 1000} s. Nothing was taken; send it again later.`;
+  const message =
+    'Too many large requests are arriving at once. Nothing of this one was taken; send it again later.';
   return new Refused(new Refusal('transient', 'too_many_uploads', message));
 }
 
@@ -22,9 +30,9 @@ function crowdedOut(): Refused {
  * what has come and not what was announced, so a silent sender takes no room.
  */
 export class BodyRoom {
-  private readonly enteredAt = new Map<Transform, number>();
   /** Oldest first. */
-  private readonly arriving = new Set<Arrival>();
+  private readonly stays = new Map<Transform, Stay>();
+  private readonly arriving = new Set<Stay>();
   private bytes = 0;
   private wholeBytes = 0;
 
@@ -32,56 +40,60 @@ export class BodyRoom {
 
   /** A stream to pass one body through. Its bytes take room until the stream is destroyed. */
   enter(): Transform {
-    const arrival: Arrival = {};
-    let [received, counted, whole] = [0, 0, 0];
+    const stay: Stay = { bytes: 0, isWhole: false, waited: 0, lagged: 0 };
+    let received = 0;
     const body = new Transform({
       autoDestroy: false,
       transform: (chunk: Buffer, _encoding, done: TransformCallback): void => {
         if ((received += chunk.length) <= FREE_BYTES) return done(null, chunk);
-        arrival.proceed = (): void => {
-          counted += chunk.length;
+        stay.proceed = (): void => {
+          stay.bytes += chunk.length;
           this.bytes += chunk.length;
           done(null, chunk);
         };
-        this.arriving.add(arrival);
-        this.letIn(arrival);
+        this.stays.set(body, stay);
+        this.arriving.add(stay);
+        this.letIn(stay);
       },
       flush: (done): void => {
-        whole = counted;
-        this.wholeBytes += whole;
-        this.stopArriving(arrival);
+        [stay.isWhole, stay.waited] = [true, 0];
+        this.wholeBytes += stay.bytes;
+        this.stopArriving(stay);
         done();
       },
       destroy: (error, done): void => {
-        this.bytes -= counted;
-        this.wholeBytes -= whole;
-        this.enteredAt.delete(body);
-        this.stopArriving(arrival);
+        this.bytes -= stay.bytes;
+        if (stay.isWhole) this.wholeBytes -= stay.bytes;
+        this.stays.delete(body);
+        this.stopArriving(stay);
         done(error);
       },
     });
-    this.enteredAt.set(body, Date.now());
     return body;
   }
 
-  /** Senders that stall, and answers that take long, would otherwise keep all others out. */
-  evictOverdue(now: number): void {
-    if (this.bytes < this.size) return;
-    for (const [body, at] of this.enteredAt)
-      if (now - at >= PATIENCE_MS) body.destroy(crowdedOut());
+  /** To be called each second. Slow senders and slow answers would otherwise keep all others out. */
+  tick(): void {
+    const isFull = this.bytes >= this.size;
+    for (const stay of this.stays.values()) {
+      stay.waited = isFull ? stay.waited + 1 : 0;
+      stay.lagged = isFull && !stay.isWhole && !stay.proceed ? stay.lagged + 1 : 0;
+    }
+    for (const [body, { waited, lagged }] of this.stays)
+      if (waited >= WAIT_SECONDS || lagged >= LAG_SECONDS) body.destroy(crowdedOut());
   }
 
-  private stopArriving(arrival: Arrival): void {
-    this.arriving.delete(arrival);
+  private stopArriving(stay: Stay): void {
+    this.arriving.delete(stay);
     for (const other of this.arriving) this.letIn(other);
   }
 
   /** The oldest waits only for whole bodies, or parts of many could fill the room for good. */
-  private letIn(arrival: Arrival): void {
-    const { proceed } = arrival;
+  private letIn(stay: Stay): void {
+    const { proceed } = stay;
     const [oldest] = this.arriving;
-    if (!proceed || (arrival === oldest ? this.wholeBytes : this.bytes) >= this.size) return;
-    arrival.proceed = undefined;
+    if (!proceed || (stay === oldest ? this.wholeBytes : this.bytes) >= this.size) return;
+    stay.proceed = undefined;
     proceed();
   }
 }

@@ -6,7 +6,6 @@ import { BodyRoom, FREE_BYTES } from './body-room';
 
 /** The room, in requests of the largest size. */
 const UPLOADS_AT_ONCE = 4;
-const EVICT_MS = 1000;
 
 function mayBeLarge({ headers }: IncomingMessage): boolean {
   return Number(headers['content-length']) > FREE_BYTES || 'transfer-encoding' in headers;
@@ -32,7 +31,7 @@ function paced(room: BodyRoom, request: IncomingMessage, response: ServerRespons
 /** Has the large bodies of all routes share one room, each until its request is answered. */
 export function paceBodies(server: FastifyInstance, { uploadBytes }: Limits): void {
   const room = new BodyRoom(UPLOADS_AT_ONCE * uploadBytes);
-  setInterval(() => room.evictOverdue(Date.now()), EVICT_MS).unref();
+  setInterval(() => room.tick(), 1000).unref();
   server.addHook('preParsing', (_request, reply, payload, done) => {
     // A call in process is part of an outer request, which holds room and would wait for itself.
     const isPaced = payload instanceof IncomingMessage && mayBeLarge(payload);
